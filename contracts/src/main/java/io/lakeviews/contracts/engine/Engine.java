@@ -1,0 +1,31 @@
+package io.lakeviews.contracts.engine;
+
+import io.lakeviews.contracts.refresh.RefreshCommand;
+import io.lakeviews.contracts.refresh.RefreshResult;
+import io.lakeviews.contracts.views.ViewDefinition;
+
+/**
+ * Spark and Delta behind a class-loader boundary that only the contracts cross. Thread-safe. Methods fail with {@link
+ * io.lakeviews.contracts.errors.LakeviewsException}, and expect the engine's loader as the thread's context loader.
+ *
+ * <p>A worker serves each request-and-reply method as {@code POST /internal/engine/<method>}.
+ */
+public interface Engine extends AutoCloseable {
+    /** Never throws: a failure is a result. The caller runs one command of a view at a time. */
+    RefreshResult execute(RefreshCommand command);
+
+    /** Stops a running command, which then fails as CANCELLED unless it has committed. */
+    void cancel(String commandId);
+
+    /** Validates a definition, and changes no view. An ordinary table under its name is a failure. */
+    Analysis analyze(ViewRequest request);
+
+    Verification verify(ViewRequest request);
+
+    ViewDefinition rewrite(RewriteRequest request);
+
+    SqlResult sql(SqlRequest request);
+
+    @Override
+    void close();
+}

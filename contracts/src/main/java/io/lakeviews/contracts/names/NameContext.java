@@ -1,0 +1,53 @@
+package io.lakeviews.contracts.names;
+
+import io.lakeviews.contracts.errors.CommonError;
+import io.lakeviews.contracts.errors.LakeviewsException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A schema's full name, against which short names resolve. */
+public record NameContext(String workspace, String lakehouse, String schema) {
+    public static final NameContext DEFAULT = new NameContext("default", "main", "dbo");
+
+    public NameContext {
+        workspace = Identifiers.checked(workspace);
+        lakehouse = Identifiers.checked(lakehouse);
+        schema = Identifiers.checked(schema);
+    }
+
+    public static NameContext of(TableName table) {
+        return new NameContext(table.workspace(), table.lakehouse(), table.schema());
+    }
+
+    public TableName resolve(String name) {
+        return resolve(Identifiers.split(name));
+    }
+
+    public TableName resolve(List<String> parts) {
+        List<String> full = completed(parts, 4);
+        return new TableName(full.get(0), full.get(1), full.get(2), full.get(3));
+    }
+
+    public NameContext resolveSchema(List<String> parts) {
+        List<String> full = completed(parts, 3);
+        return new NameContext(full.get(0), full.get(1), full.get(2));
+    }
+
+    private List<String> completed(List<String> parts, int length) {
+        if (parts.isEmpty() || parts.size() > length) {
+            throw new LakeviewsException(
+                    CommonError.INVALID_NAME,
+                    "'" + String.join(".", parts) + "' has " + parts.size() + " parts, but at most " + length
+                            + " fit here. A full name is workspace.lakehouse.schema.table.");
+        }
+        List<String> full =
+                new ArrayList<>(List.of(workspace, lakehouse, schema).subList(0, length - parts.size()));
+        full.addAll(parts);
+        return full;
+    }
+
+    @Override
+    public String toString() {
+        return Identifiers.quoted(workspace) + "." + Identifiers.quoted(lakehouse) + "." + Identifiers.quoted(schema);
+    }
+}

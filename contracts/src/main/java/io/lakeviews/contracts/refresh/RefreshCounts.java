@@ -1,0 +1,25 @@
+package io.lakeviews.contracts.refresh;
+
+import java.util.List;
+
+/**
+ * What one refresh did.
+ *
+ * @param rowsProcessed new rows of the query's result, before drops
+ * @param rowsDropped those of them that a DROP rule kept out
+ * @param rowsRead rows in the source files that it opened
+ */
+public record RefreshCounts(
+        long rowsProcessed,
+        long rowsDropped,
+        long rowsAdded,
+        long rowsRemoved,
+        long rowsRead,
+        long filesProcessed,
+        List<ConstraintCount> constraints) {
+    public static final RefreshCounts NONE = new RefreshCounts(0, 0, 0, 0, 0, 0, List.of());
+
+    public long totalViolations() {
+        return constraints.stream().mapToLong(ConstraintCount::violations).sum();
+    }
+}

@@ -1,0 +1,24 @@
+package io.lakeviews.contracts.refresh;
+
+import io.lakeviews.contracts.views.ClockUse;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A refresh that succeeded.
+ *
+ * @param message names the operator, table or commit behind the reason
+ * @param view the version for dependants to pin; for a plain folder, that of its landing table
+ * @param expires when the result goes stale with no commit: the next midnight of a view that reads the date
+ */
+public record RefreshOutcome(
+        RefreshPolicy policy,
+        Reason reason,
+        String message,
+        TableVersion view,
+        List<SourceVersion> sources,
+        RefreshCounts counts,
+        long rowCount,
+        ClockUse clockUse,
+        @Nullable Instant expires) {}

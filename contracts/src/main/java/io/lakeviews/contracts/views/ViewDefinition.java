@@ -1,0 +1,31 @@
+package io.lakeviews.contracts.views;
+
+import io.lakeviews.contracts.names.NameContext;
+import io.lakeviews.contracts.names.TableName;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the user declared.
+ *
+ * @param id stays through replace and rename; safe as a folder name
+ * @param context resolves the short names in the query
+ * @param query the text after AS, untouched; absent only for a file view with no SELECT
+ * @param queryDigest identifies the query as the user wrote it. It stays when the rename of a source rewrites the
+ *     text, so that nothing rebuilds
+ * @param fileOptions the OPTIONS of {@code USING OneLake_Files}, as written; absent for any other view
+ * @param properties the view's own TBLPROPERTIES
+ */
+public record ViewDefinition(
+        String id,
+        TableName name,
+        NameContext context,
+        @Nullable String query,
+        String queryDigest,
+        @Nullable Map<String, String> fileOptions,
+        List<Constraint> constraints,
+        List<RefreshHint> hints,
+        List<String> partitionColumns,
+        @Nullable String comment,
+        Map<String, String> properties) {}

@@ -1,0 +1,70 @@
+package io.lakeviews.lake;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.FileVisitResult;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** The data files under a folder, at any depth. Links are not followed. */
+public final class FolderListing {
+    private static final Pattern IGNORED = Pattern.compile("(?is)([._]|~\\$).*|.*\\.(tmp|part|crdownload)");
+
+    /** A file, by its path relative to the listed folder. A listed single file has the empty path. */
+    public record Entry(String path, long size, Instant modified) {}
+
+    private FolderListing() {}
+
+    /** Whether a file or folder of this name is hidden or temporary. */
+    public static boolean ignores(String name) {
+        return IGNORED.matcher(name).matches();
+    }
+
+    /** Sorted by path; empty if the folder is missing. */
+    public static List<Entry> of(Path folder) {
+        List<Entry> entries = new ArrayList<>();
+        try {
+            Files.walkFileTree(folder, new SimpleFileVisitor<>() {
+                @Override
+                public FileVisitResult preVisitDirectory(Path directory, BasicFileAttributes attributes) {
+                    return counts(directory) ? FileVisitResult.CONTINUE : FileVisitResult.SKIP_SUBTREE;
+                }
+
+                @Override
+                public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
+                    if (attributes.isRegularFile() && counts(file)) {
+                        entries.add(new Entry(
+                                folder.relativize(file).toString(),
+                                attributes.size(),
+                                attributes.lastModifiedTime().toInstant()));
+                    }
+                    return FileVisitResult.CONTINUE;
+                }
+
+                @Override
+                public FileVisitResult visitFileFailed(Path file, IOException e) throws IOException {
+                    if (e instanceof NoSuchFileException) {
+                        return FileVisitResult.CONTINUE;
+                    }
+                    throw e;
+                }
+
+                private boolean counts(Path path) {
+                    return path.equals(folder) || !ignores(path.getFileName().toString());
+                }
+            });
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        entries.sort(Comparator.comparing(Entry::path));
+        return entries;
+    }
+}

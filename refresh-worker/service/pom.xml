@@ -1,0 +1,22 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.lakeviews</groupId>
+    <artifactId>refresh-worker</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>refresh-worker-service</artifactId>
+  <description>Feeds the engine with commands and requests.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.lakeviews</groupId>
+      <artifactId>service-support</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+</project>
