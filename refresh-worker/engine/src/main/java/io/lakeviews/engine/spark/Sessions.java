@@ -1,0 +1,122 @@
+package io.lakeviews.engine.spark;
+
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
+import io.lakeviews.contracts.views.ViewProperties;
+import io.lakeviews.engine.storage.ExclusiveLogStore;
+import io.lakeviews.engine.storage.LocalDisk;
+import io.lakeviews.lake.Lake;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.spark.SparkConf;
+import org.apache.spark.sql.classic.SparkSession;
+
+/** The one Spark of this process, and its sessions. Thread-safe. */
+public final class Sessions implements AutoCloseable {
+    private static final int CACHED_SESSIONS = 64;
+
+    private final SparkSession root;
+    private final Map<String, String> operatorSettings;
+    private final LoadingCache<Map<String, String>, SparkSession> bySettings;
+
+    private Sessions(SparkSession root, Map<String, String> operatorSettings) {
+        this.root = root;
+        this.operatorSettings = Map.copyOf(operatorSettings);
+        this.bySettings = Caffeine.newBuilder().maximumSize(CACHED_SESSIONS).build(settings -> open(root, settings));
+    }
+
+    /** The operator's {@code spark.*} settings override the defaults. */
+    public static Sessions start(Lake lake, Path scratch, Map<String, String> operatorSettings) {
+        SparkConf conf = new SparkConf(false);
+        defaults(scratch).forEach(conf::set);
+        conf.set("spark.lakeviews.lake", lake.root().toString());
+        operatorSettings.forEach((key, value) -> {
+            if (key.startsWith("spark.")) {
+                conf.set(key, value);
+            }
+        });
+        return new Sessions(SparkSession.builder().config(conf).getOrCreate(), operatorSettings);
+    }
+
+    /** The Spark settings among a view's properties, under Spark's own keys and in their order. */
+    public static Map<String, String> sparkSettings(Map<String, String> viewProperties) {
+        Map<String, String> settings = new TreeMap<>();
+        viewProperties.forEach((key, value) -> {
+            if (key.startsWith(ViewProperties.SPARK_PREFIX)) {
+                settings.put(key.substring(ViewProperties.PREFIX.length()), value);
+            }
+        });
+        return settings;
+    }
+
+    /** Has the defaults and the operator's settings. Shared, so never change it. */
+    public SparkSession root() {
+        return root;
+    }
+
+    /** Shared by the views that have the same Spark settings, so never change it. */
+    public SparkSession forView(Map<String, String> viewProperties) {
+        return bySettings.get(sparkSettings(viewProperties));
+    }
+
+    /** The operator's {@code spark.*} and {@code mlv.*} settings, as given. */
+    public Map<String, String> operatorSettings() {
+        return operatorSettings;
+    }
+
+    @Override
+    public void close() {
+        root.stop();
+    }
+
+    private static SparkSession open(SparkSession root, Map<String, String> settings) {
+        SparkSession session = root.newSession();
+        settings.forEach((key, value) -> UserSettings.set(session, key, value));
+        return session;
+    }
+
+    private static Map<String, String> defaults(Path scratch) {
+        String cores = Integer.toString(Runtime.getRuntime().availableProcessors());
+        Map<String, String> conf = new TreeMap<>();
+        conf.put("spark.app.name", "lakeviews");
+        conf.put("spark.master", "local[*]");
+        conf.put("spark.driver.host", "127.0.0.1");
+        conf.put("spark.driver.bindAddress", "127.0.0.1");
+        // Spark's own ports would otherwise serve any local user.
+        conf.put("spark.authenticate", "true");
+        conf.put("spark.ui.enabled", "false");
+        conf.put("spark.ui.showConsoleProgress", "false");
+        conf.put("spark.ui.retainedJobs", "20");
+        conf.put("spark.ui.retainedStages", "20");
+        conf.put("spark.ui.retainedTasks", "200");
+        conf.put("spark.sql.ui.retainedExecutions", "5");
+        conf.put("spark.sql.ui.explainMode", "simple");
+        conf.put("spark.scheduler.mode", "FAIR");
+        conf.put("spark.locality.wait", "0");
+        // A task that runs out of memory fails its query, and does not end the process.
+        conf.put("spark.executor.killOnFatalError.depth", "0");
+        conf.put("spark.local.dir", scratch.toAbsolutePath().toString());
+        conf.put(
+                "spark.sql.warehouse.dir",
+                scratch.toAbsolutePath().resolve("warehouse").toString());
+        // Per-session class loaders would give each session its own cache of generated code.
+        conf.put("spark.sql.artifact.isolation.enabled", "false");
+        conf.put("spark.sql.codegen.cache.maxEntries", "2000");
+        conf.put("spark.sql.dataFrameQueryContext.enabled", "false");
+        conf.put("spark.sql.ansi.enabled", "true");
+        conf.put("spark.sql.session.timeZone", "UTC");
+        conf.put("spark.sql.variable.substitute", "false");
+        conf.put("spark.sql.shuffle.partitions", cores);
+        conf.put("spark.sql.sources.default", "delta");
+        conf.put("spark.sql.sources.parallelPartitionDiscovery.parallelism", cores);
+        conf.put("spark.sql.parquet.outputTimestampType", "TIMESTAMP_MICROS");
+        conf.put("spark.sql.extensions", "io.delta.sql.DeltaSparkSessionExtension");
+        conf.put("spark.sql.catalog.spark_catalog", "org.apache.spark.sql.delta.catalog.DeltaCatalog");
+        conf.put("spark.delta.logStore.file.impl", ExclusiveLogStore.class.getName());
+        conf.put("spark.databricks.delta.snapshotPartitions", "1");
+        conf.put("spark.databricks.delta.allFilesInCrc.verificationMode.forceOnNonUTC.enabled", "false");
+        LocalDisk.HADOOP_SETTINGS.forEach((key, value) -> conf.put("spark.hadoop." + key, value));
+        return conf;
+    }
+}
