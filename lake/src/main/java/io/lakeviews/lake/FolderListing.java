@@ -14,7 +14,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** The data files under a folder, at any depth. Links are not followed. */
+/** The data files under a folder, at any depth. Links inside it are not followed. */
 public final class FolderListing {
     private static final Pattern IGNORED = Pattern.compile("(?is)([._]|~\\$).*|.*\\.(tmp|part|crdownload)");
 
@@ -29,9 +29,11 @@ public final class FolderListing {
     }
 
     /** Sorted by path; empty if the folder is missing. */
-    public static List<Entry> of(Path folder) {
+    public static List<Entry> of(Path location) {
         List<Entry> entries = new ArrayList<>();
         try {
+            // The folder itself may be a shortcut.
+            Path folder = Files.exists(location) ? location.toRealPath() : location;
             Files.walkFileTree(folder, new SimpleFileVisitor<>() {
                 @Override
                 public FileVisitResult preVisitDirectory(Path directory, BasicFileAttributes attributes) {

@@ -26,6 +26,11 @@ public interface Engine extends AutoCloseable {
 
     SqlResult sql(SqlRequest request);
 
+    SqlResult shortcut(ShortcutRequest request);
+
+    /** The rows leave the view at its next refresh. */
+    SqlResult forget(ForgetRequest request);
+
     @Override
     void close();
 }

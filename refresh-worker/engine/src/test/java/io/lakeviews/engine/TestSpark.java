@@ -1,48 +1,40 @@
 package io.lakeviews.engine;
 
-import io.lakeviews.engine.spark.Sessions;
-import io.lakeviews.lake.Lake;
-import java.io.IOException;
-import java.io.UncheckedIOException;
+import io.lakeviews.engine.storage.Disk;
 import java.nio.file.Files;
-import java.nio.file.Path;
+import io.lakeviews.lake.Lake;
 import java.util.Map;
-import org.apache.commons.io.FileUtils;
-
-/** One Spark and one temporary lake for all engine tests. Each test uses a lakehouse name of its own. */
+import java.nio.file.Path;
+import io.lakeviews.engine.spark.Sessions;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+/** One Spark and one temporary lake for all engine tests. Each test uses a lakehouse of its own. */
 public final class TestSpark {
-    private static final Path HOME = temporaryHome();
+    private static final Path HOME = Disk.unchecked(() -> Files.createTempDirectory("lakeviews-test").toRealPath());
     private static final Lake LAKE = new Lake(HOME.resolve("the lake"));
-    private static Sessions sessions;
+    private static final Map<String, String> SETTINGS = Map.of("mlv.shortcuts.roots", outside().toString(), "mlv.files.quiet-period", "PT0.05S");
+    private static final Sessions SESSIONS = Sessions.start(HOME.resolve("scratch"), SETTINGS);
+
+    public static final SparkEngine ENGINE = new SparkEngine(LAKE, SESSIONS);
+    /** Takes every change for a large one. */
+    public static final SparkEngine DISTRIBUTED = new SparkEngine(LAKE, SESSIONS.with(Map.of("mlv.refresh.driver-rows", "0", "mlv.refresh.local-rows", "0")));
+
+    static {
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> Disk.deleteQuietly(HOME)));
+    }
 
     private TestSpark() {}
 
-    public static synchronized Sessions sessions() {
-        if (sessions == null) {
-            sessions = Sessions.start(
-                    LAKE,
-                    HOME.resolve("scratch"),
-                    Map.of("mlv.shortcuts.roots", outside().toString(), "mlv.files.quiet-period", "PT0.05S"));
-        }
-        return sessions;
-    }
+    public static Sessions sessions() { return SESSIONS; }
 
-    public static Lake lake() {
-        return LAKE;
-    }
+    public static Lake lake() { return LAKE; }
 
     /** A folder beside the lake that shortcuts may point into. */
-    public static Path outside() {
-        return HOME.resolve("outside");
-    }
+    public static Path outside() { return HOME.resolve("outside"); }
 
-    private static Path temporaryHome() {
-        try {
-            Path home = Files.createTempDirectory("lakeviews-test").toRealPath();
-            Runtime.getRuntime().addShutdownHook(new Thread(() -> FileUtils.deleteQuietly(home.toFile())));
-            return home;
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+    /** A folder of public test files. The test is skipped where they are missing. */
+    public static Path shared(String folder) {
+        Path data = Path.of(System.getProperty("lakeviews.checkout")).resolveSibling("shared/data").resolve(folder);
+        assumeTrue(Files.isDirectory(data), "The public test files are not beside the checkout");
+        return data;
     }
 }

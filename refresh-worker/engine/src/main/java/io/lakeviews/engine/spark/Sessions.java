@@ -1,5 +1,9 @@
 package io.lakeviews.engine.spark;
 
+import org.apache.spark.sql.catalyst.FunctionIdentifier;
+import org.apache.spark.sql.catalyst.analysis.FunctionRegistry$;
+import java.util.stream.Stream;
+import java.util.List;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import io.lakeviews.contracts.views.ViewProperties;
@@ -27,10 +31,11 @@ public final class Sessions implements AutoCloseable {
     }
 
     /** The operator's {@code spark.*} settings override the defaults. */
-    public static Sessions start(Lake lake, Path scratch, Map<String, String> operatorSettings) {
+    public static Sessions start(Path scratch, Map<String, String> operatorSettings) {
         SparkConf conf = new SparkConf(false);
         defaults(scratch).forEach(conf::set);
-        conf.set("spark.lakeviews.lake", lake.root().toString());
+        // These call any Java method. A table's own CHECK or generated column could reach them past the guard.
+        Stream.of("reflect", "try_reflect", "java_method").forEach(name -> FunctionRegistry$.MODULE$.builtin().dropFunction(new FunctionIdentifier(name)));
         operatorSettings.forEach((key, value) -> {
             if (key.startsWith("spark.")) {
                 conf.set(key, value);
@@ -38,6 +43,9 @@ public final class Sessions implements AutoCloseable {
         });
         return new Sessions(SparkSession.builder().config(conf).getOrCreate(), operatorSettings);
     }
+
+    /** The same Spark under other {@code mlv.*} settings. */
+    public Sessions with(Map<String, String> settings) { return new Sessions(root, settings); }
 
     /** The Spark settings among a view's properties, under Spark's own keys and in their order. */
     public static Map<String, String> sparkSettings(Map<String, String> viewProperties) {
@@ -58,6 +66,24 @@ public final class Sessions implements AutoCloseable {
     /** Shared by the views that have the same Spark settings, so never change it. */
     public SparkSession forView(Map<String, String> viewProperties) {
         return bySettings.get(sparkSettings(viewProperties));
+    }
+
+    /** The view's session, set up to plan a query as a single task. */
+    public SparkSession forOneTask(Map<String, String> viewProperties) {
+        Map<String, String> settings = sparkSettings(viewProperties);
+        settings.put("spark.sql.shuffle.partitions", "1");
+        settings.put("spark.sql.leafNodeDefaultParallelism", "1");
+        settings.put("spark.sql.adaptive.enabled", "false");
+        settings.put("spark.sql.execution.usePartitionEvaluator", "true");
+        settings.put("spark.sql.codegen.aggregate.map.twolevel.enabled", "false");
+        return bySettings.get(settings);
+    }
+
+    /** The view's session, without the optimiser rules whose output cannot be maintained. */
+    public SparkSession forPlanning(Map<String, String> viewProperties, List<String> excludedRules) {
+        Map<String, String> settings = sparkSettings(viewProperties);
+        settings.put("spark.sql.optimizer.excludedRules", String.join(",", excludedRules));
+        return bySettings.get(settings);
     }
 
     /** The operator's {@code spark.*} and {@code mlv.*} settings, as given. */
@@ -94,6 +120,9 @@ public final class Sessions implements AutoCloseable {
         conf.put("spark.sql.ui.explainMode", "simple");
         conf.put("spark.scheduler.mode", "FAIR");
         conf.put("spark.locality.wait", "0");
+        // Every sort and hash table starts by clearing a page.
+        conf.put("spark.buffer.pageSize", "1m");
+        conf.put("spark.sql.parquet.fieldId.read.enabled", "true");
         // A task that runs out of memory fails its query, and does not end the process.
         conf.put("spark.executor.killOnFatalError.depth", "0");
         conf.put("spark.local.dir", scratch.toAbsolutePath().toString());

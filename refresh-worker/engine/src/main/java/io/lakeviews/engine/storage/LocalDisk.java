@@ -31,6 +31,15 @@ public final class LocalDisk extends LocalFileSystem {
             "io.delta.kernel.logStore.file.impl", ExclusiveLogStore.class.getName(),
             "parquet.hadoop.vectored.io.enabled", "false");
 
+    private static final Configuration HADOOP = new Configuration(false);
+
+    static {
+        HADOOP_SETTINGS.forEach(HADOOP::set);
+    }
+
+    /** Those settings alone, which is far cheaper to copy than Hadoop's defaults. Shared, so never change it. */
+    public static Configuration hadoop() { return HADOOP; }
+
     public LocalDisk() {
         super(new Raw());
         setWriteChecksum(false);

@@ -1,0 +1,223 @@
+package io.lakeviews.engine;
+
+import io.lakeviews.engine.statements.AdHocSql;
+import io.lakeviews.contracts.engine.Analysis;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import java.util.concurrent.ConcurrentHashMap;
+import io.lakeviews.engine.refresh.ConstraintViolation;
+import io.lakeviews.engine.delta.DeltaTables;
+import java.time.Duration;
+import io.lakeviews.contracts.engine.Engine;
+import io.lakeviews.contracts.engine.EngineFactory;
+import io.lakeviews.engine.refresh.EngineParts;
+import io.lakeviews.contracts.errors.ErrorCategory;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import io.lakeviews.contracts.errors.Failure;
+import io.lakeviews.engine.files.Folder;
+import io.lakeviews.contracts.engine.ForgetRequest;
+import java.time.Instant;
+import io.lakeviews.lake.Lake;
+import io.lakeviews.engine.tables.LakePaths;
+import io.lakeviews.engine.tables.LakeTables;
+import io.lakeviews.contracts.errors.LakeviewsException;
+import io.lakeviews.engine.files.Landings;
+import java.util.List;
+import com.github.benmanes.caffeine.cache.LoadingCache;
+import io.lakeviews.engine.storage.LocalDisk;
+import java.util.concurrent.locks.Lock;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import io.lakeviews.engine.refresh.Maintenance;
+import java.util.Map;
+import com.google.common.util.concurrent.MoreExecutors;
+import java.util.Optional;
+import java.nio.file.Path;
+import io.lakeviews.contracts.refresh.Reason;
+import java.util.concurrent.locks.ReentrantLock;
+import io.lakeviews.contracts.refresh.RefreshCommand;
+import io.lakeviews.contracts.refresh.RefreshOutcome;
+import io.lakeviews.contracts.refresh.RefreshPolicy;
+import io.lakeviews.contracts.refresh.RefreshResult;
+import io.lakeviews.contracts.engine.RewriteRequest;
+import io.lakeviews.engine.spark.RunningWork;
+import io.lakeviews.engine.scan.Scanner;
+import io.lakeviews.engine.spark.Sessions;
+import java.util.Set;
+import io.lakeviews.contracts.engine.ShortcutRequest;
+import io.lakeviews.engine.tables.Shortcuts;
+import io.lakeviews.engine.spark.SparkErrors;
+import org.apache.spark.sql.classic.SparkSession;
+import com.google.common.base.Splitter;
+import io.lakeviews.contracts.engine.SqlRequest;
+import io.lakeviews.contracts.engine.SqlResult;
+import java.util.function.Supplier;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import io.lakeviews.contracts.engine.Verification;
+import io.lakeviews.engine.refresh.ViewAnalyzer;
+import io.lakeviews.engine.plan.ViewCompiler;
+import io.lakeviews.contracts.views.ViewDefinition;
+import io.lakeviews.engine.refresh.ViewHome;
+import io.lakeviews.engine.refresh.ViewLifecycle;
+import io.lakeviews.engine.plan.ViewQuery;
+import io.lakeviews.engine.refresh.ViewRefresher;
+import io.lakeviews.contracts.engine.ViewRequest;
+import io.lakeviews.engine.refresh.ViewSources;
+import io.lakeviews.engine.refresh.ViewVerifier;
+import static java.util.Objects.requireNonNull;
+/** Wires the engine together, and turns every failure into one with a code. */
+public final class SparkEngine implements Engine {
+    private static final Logger LOG = LoggerFactory.getLogger(SparkEngine.class);
+
+    /** The entry point for {@link java.util.ServiceLoader}. */
+    public static final class Factory implements EngineFactory {
+        @Override
+        public Engine start(Path lake, Path scratch, Map<String, String> settings) {
+            return new SparkEngine(new Lake(lake), Sessions.start(scratch, settings));
+        }
+    }
+
+    private final EngineParts parts;
+    private final Landings landings;
+    private final ViewSources sources;
+    private final ViewRefresher refresher;
+    private final ViewLifecycle lifecycle;
+    private final AdHocSql adHoc;
+    private final RunningWork running;
+    private final LoadingCache<String, Lock> locks = Caffeine.newBuilder().weakValues().build(id -> new ReentrantLock());
+    private final Set<String> awaitingMaintenance = ConcurrentHashMap.newKeySet();
+    private final ExecutorService maintenance = Executors.newSingleThreadExecutor(new ThreadFactoryBuilder().setDaemon(true).setNameFormat("maintenance").build());
+
+    public SparkEngine(Lake lake, Sessions sessions) {
+        DeltaTables tables = new DeltaTables(LocalDisk.hadoop());
+        Scanner scanner = new Scanner(sessions.root());
+        List<Path> roots = Splitter.on(',').trimResults().omitEmptyStrings().splitToStream(sessions.operatorSettings().getOrDefault("mlv.shortcuts.roots", "")).map(root -> Path.of(root).toAbsolutePath()).toList();
+        this.landings = new Landings(sessions, tables, scanner);
+        this.parts = new EngineParts(sessions, tables, scanner, new LakeTables(lake, new LakePaths(lake, roots), tables, landings), new ViewCompiler(sessions));
+        this.sources = new ViewSources(parts.lake(), parts.compiler(), landings);
+        this.refresher = new ViewRefresher(parts, sources);
+        this.lifecycle = new ViewLifecycle(parts, landings);
+        this.adHoc = new AdHocSql(parts, landings);
+        this.running = new RunningWork(sessions.root().sparkContext());
+    }
+
+    @Override
+    public RefreshResult execute(RefreshCommand command) {
+        Instant start = Instant.now();
+        Optional<RefreshOutcome> outcome = Optional.empty();
+        Failure failure = null;
+        List<String> broken = List.of();
+        try {
+            outcome = exclusively(command.viewId(), () -> running.run(command.commandId(), () -> carryOut(command)));
+        } catch (Exception | StackOverflowError | OutOfMemoryError | AssertionError e) {
+            failure = translated(e).failure();
+            broken = ConstraintViolation.rulesIn(e);
+        }
+        return new RefreshResult(command.commandId(), command.viewId(), command.name(), command.action(), start, Duration.between(start, Instant.now()).toMillis(), outcome.orElse(null), failure, broken);
+    }
+
+    @Override
+    public void cancel(String commandId) { running.cancel(commandId); }
+
+    @Override
+    public Analysis analyze(ViewRequest request) {
+        return answer(() -> new ViewAnalyzer(parts, sources).analyze(request.definition(), request.properties(), adHoc.temporaryViews(request.sessionId())));
+    }
+
+    @Override
+    public Verification verify(ViewRequest request) { return answer(() -> new ViewVerifier(parts, sources).verify(request.definition().name())); }
+
+    @Override
+    public ViewDefinition rewrite(RewriteRequest request) {
+        SparkSession session = parts.sessions().root();
+        return answer(() -> request.definition().withQuery(session.withActive(() -> ViewQuery.renamed(session, request.definition(), request.from(), request.to()))));
+    }
+
+    @Override
+    public SqlResult sql(SqlRequest request) {
+        Duration limit = Duration.parse(parts.sessions().operatorSettings().getOrDefault("mlv.sql.time-limit", "PT1H"));
+        return answer(() -> running.runWithin(limit, () -> adHoc.run(request)));
+    }
+
+    @Override
+    public SqlResult shortcut(ShortcutRequest request) {
+        return answer(() -> {
+            new Shortcuts(parts.lake()).apply(request);
+            return SqlResult.EMPTY;
+        });
+    }
+
+    @Override
+    public SqlResult forget(ForgetRequest request) {
+        ViewDefinition view = request.definition();
+        return answer(() -> {
+            landings.forget(ViewHome.of(parts.lake().lake(), view.name(), view.id()).landing(), request.file());
+            return SqlResult.EMPTY;
+        });
+    }
+
+    @Override
+    public void close() {
+        MoreExecutors.shutdownAndAwaitTermination(maintenance, Duration.ofSeconds(10));
+        parts.sessions().close();
+    }
+
+    private Optional<RefreshOutcome> carryOut(RefreshCommand command) {
+        return switch (command.action()) {
+            case REFRESH, REBUILD -> Optional.of(maintained(command, ViewHome.of(parts.lake().lake(), command.name(), command.viewId()), refresher.refresh(command)));
+            case LAND -> {
+                Folder folder = parts.lake().plainFolder(command.name());
+                yield Optional.of(maintained(command, new ViewHome(folder.location(), requireNonNull(folder.landing().getParent())), landings.load(folder, false, command.changedFiles()).outcome()));
+            }
+            case RENAME -> Optional.of(lifecycle.recordName(lifecycle.rename(command)));
+            case DROP, PURGE -> {
+                lifecycle.drop(command);
+                yield Optional.empty();
+            }
+            case CANCEL -> throw new IllegalArgumentException("A cancel is not executed");
+        };
+    }
+
+    private RefreshOutcome maintained(RefreshCommand command, ViewHome home, RefreshOutcome outcome) {
+        if (outcome.policy() != RefreshPolicy.NONE || outcome.reason() == Reason.NO_DATA_CHANGE) {
+            if (awaitingMaintenance.add(command.viewId())) {
+                maintenance.execute(() -> exclusively(command.viewId(), () -> {
+                    awaitingMaintenance.remove(command.viewId());
+                    try {
+                        new Maintenance(parts).run(home);
+                    } catch (Exception e) { // Scala throws checked exceptions undeclared.
+                        LOG.warn("Maintenance of {} failed, and is tried again after its next refresh: {}", command.name(), e.toString());
+                    }
+                    return home;
+                }));
+            }
+        }
+        return outcome;
+    }
+
+    private <T> T exclusively(String viewId, Supplier<T> work) {
+        Lock lock = locks.get(viewId);
+        lock.lock();
+        try {
+            return work.get();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private static <T> T answer(Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (Exception | StackOverflowError | OutOfMemoryError | AssertionError e) {
+            throw translated(e);
+        }
+    }
+
+    private static LakeviewsException translated(Throwable failure) {
+        LakeviewsException translated = SparkErrors.translate(failure);
+        if (translated.failure().category() == ErrorCategory.INTERNAL) {
+            LOG.error("Unexpected failure", failure);
+        }
+        return translated;
+    }
+}

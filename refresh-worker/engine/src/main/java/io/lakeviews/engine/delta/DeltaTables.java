@@ -1,0 +1,122 @@
+package io.lakeviews.engine.delta;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import java.util.Collections;
+import org.apache.hadoop.conf.Configuration;
+import io.lakeviews.lake.DeltaLogFiles;
+import io.lakeviews.engine.storage.Disk;
+import io.lakeviews.engine.storage.ExclusiveLogStore;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.nio.file.NoSuchFileException;
+import java.util.Optional;
+import java.nio.file.Path;
+import io.lakeviews.contracts.changes.SourceHead;
+import java.util.TreeMap;
+import java.io.UncheckedIOException;
+import static java.util.Objects.requireNonNullElse;
+import static java.nio.charset.StandardCharsets.UTF_8;
+/** Reads Delta logs. Recent states are kept, so following a table costs one small file a commit. Thread-safe. */
+public final class DeltaTables {
+    private static final int KEPT_VERSIONS = 8;
+    private static final int KEPT_FILES = 2_000_000;
+    /** Past this many commits a checkpoint is the quicker way. */
+    private static final int MAX_REPLAY = 200;
+
+    private record CommitFile(Path table, long version, String stamp) {}
+
+    private final KernelLog kernel;
+    private final Cache<Path, NavigableMap<Long, TableState>> states = Caffeine.newBuilder().maximumWeight(KEPT_FILES).<Path, NavigableMap<Long, TableState>>weigher((table, kept) -> kept.values().stream().mapToInt(state -> 20 + state.files().size()).sum()).build();
+    private final Cache<CommitFile, LogEntry> entries = Caffeine.newBuilder().maximumWeight(KEPT_FILES / 20).<CommitFile, LogEntry>weigher((file, entry) -> 20 + entry.added().size() + entry.removed().size()).build();
+
+    public DeltaTables(Configuration hadoop) { this.kernel = new KernelLog(hadoop); }
+
+    /** Empty if there is no Delta table at that place. */
+    public Optional<TableState> latest(Path table) {
+        SourceHead known = Optional.ofNullable(kept(table).lastEntry()).map(last -> new SourceHead(SourceHead.Kind.DELTA, last.getKey(), last.getValue().stamp())).orElse(SourceHead.MISSING);
+        SourceHead head = DeltaLogFiles.head(table, known);
+        return head.kind() == SourceHead.Kind.DELTA ? Optional.of(at(table, head.version())) : Optional.empty();
+    }
+
+    /** Throws {@link HistoryUnavailableException} if the log cannot give that version. */
+    public TableState at(Path table, long version) {
+        Map.Entry<Long, TableState> nearest = kept(table).floorEntry(version);
+        if (nearest != null && !isCurrent(nearest.getValue())) {
+            states.invalidate(table);
+            nearest = null;
+        }
+        if (nearest != null && nearest.getKey() == version) {
+            return nearest.getValue();
+        }
+        if (nearest == null || version - nearest.getKey() > MAX_REPLAY) {
+            return keep(kernel.load(table, version, stamp(table, version)));
+        }
+        TableState state = nearest.getValue();
+        while (state.version() < version) {
+            LogEntry entry = entry(table, state.version() + 1);
+            // Kernel refuses a protocol that it cannot read.
+            state = entry.protocol().isPresent() ? kernel.load(table, state.version() + 1, entry.stamp()) : state.after(entry);
+        }
+        return keep(state);
+    }
+
+    /** Throws {@link HistoryUnavailableException} if the commit has expired. */
+    public LogEntry entry(Path table, long version) {
+        return entries.get(new CommitFile(table, version, stamp(table, version)), file -> {
+            try {
+                return LogEntry.parse(file.stamp(), Files.readAllLines(DeltaLogFiles.commit(table, version)));
+            } catch (NoSuchFileException e) {
+                throw new HistoryUnavailableException(table, version, e);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        });
+    }
+
+    /** Commits at exactly the version after the commit's base. Empty if another writer got there first. */
+    public Optional<TableState> commit(Commit commit) {
+        Optional<TableState> base = commit.base();
+        if (base.isPresent() && !isCurrent(base.get())) {
+            return Optional.empty();
+        }
+        Path table = commit.table();
+        long version = commit.version();
+        List<String> lines = commit.lines();
+        Disk.createFolder(DeltaLogFiles.log(table));
+        if (!ExclusiveLogStore.putIfAbsent(DeltaLogFiles.commit(table, version), (String.join("\n", lines) + "\n").getBytes(UTF_8))) {
+            return Optional.empty();
+        }
+        LogEntry entry = entry(table, version);
+        return Optional.of(keep(base.orElseGet(() -> new TableState(table, -1, "", entry.metadata().orElseThrow(), entry.protocol().orElseThrow(), Map.of(), Map.of())).after(entry)));
+    }
+
+    public void checkpoint(TableState state) { kernel.checkpoint(state.root(), state.version()); }
+
+    private static boolean isCurrent(TableState state) {
+        return DeltaLogFiles.stamp(state.root(), state.version()).equals(Optional.of(state.stamp()));
+    }
+
+    private static String stamp(Path table, long version) {
+        return DeltaLogFiles.stamp(table, version).orElseThrow(() -> new HistoryUnavailableException(table, version, null));
+    }
+
+    private NavigableMap<Long, TableState> kept(Path table) {
+        return requireNonNullElse(states.getIfPresent(table), Collections.emptyNavigableMap());
+    }
+
+    private TableState keep(TableState state) {
+        states.asMap().compute(state.root(), (table, old) -> {
+            NavigableMap<Long, TableState> kept = old == null ? new TreeMap<>() : new TreeMap<>(old);
+            if (kept.size() >= KEPT_VERSIONS) {
+                kept.pollFirstEntry();
+            }
+            kept.put(state.version(), state);
+            return kept;
+        });
+        return state;
+    }
+}

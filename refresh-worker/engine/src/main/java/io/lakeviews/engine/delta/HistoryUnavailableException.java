@@ -1,0 +1,12 @@
+package io.lakeviews.engine.delta;
+
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+/** A version or commit has gone from a table's log. */
+public final class HistoryUnavailableException extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    HistoryUnavailableException(Path table, long version, @Nullable Throwable cause) {
+        super("Version " + version + " of " + table.getFileName() + " is not in its log any more.", cause);
+    }
+}

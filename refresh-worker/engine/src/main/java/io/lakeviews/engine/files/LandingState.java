@@ -1,0 +1,22 @@
+package io.lakeviews.engine.files;
+
+import io.lakeviews.engine.storage.Formats;
+import java.util.List;
+import java.util.Map;
+import io.lakeviews.engine.delta.TableState;
+import static java.util.Objects.requireNonNull;
+/**
+ * What a landing table's commit records beside the rows.
+ *
+ * @param location the folder that was read
+ * @param parsing the options that it was read with
+ * @param ledger the pages of its {@link Ledger}
+ */
+record LandingState(int format, String location, Map<String, String> parsing, FileOptions.Mode mode, List<ColumnProfile> columns, long nextLoad, List<String> ledger) {
+    static final int FORMAT = 1;
+    static final String DOMAIN = "io.lakeviews.landing";
+
+    static LandingState of(TableState table) {
+        return Formats.read(requireNonNull(table.domains().get(DOMAIN)), FORMAT, LandingState.class, table.root());
+    }
+}

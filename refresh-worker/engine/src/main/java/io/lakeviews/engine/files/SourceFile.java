@@ -1,0 +1,51 @@
+package io.lakeviews.engine.files;
+
+import io.lakeviews.engine.storage.Disk;
+import java.nio.file.Files;
+import com.google.common.hash.Hashing;
+import java.time.Instant;
+import io.lakeviews.contracts.errors.LakeviewsException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.nio.file.Path;
+import java.io.Serializable;
+import com.google.common.base.Splitter;
+import io.lakeviews.contracts.errors.ViewError;
+import org.apache.spark.sql.catalyst.catalog.ExternalCatalogUtils;
+
+/**
+ * A file as it was listed.
+ *
+ * @param path relative to its folder
+ * @param shown its path as users see it
+ */
+record SourceFile(String location, String path, String shown, long size, Instant modified) implements Serializable {
+    /** The {@code key=value} folders above it. */
+    Map<String, String> folderValues() {
+        Map<String, String> values = new LinkedHashMap<>();
+        List<String> steps = Splitter.on('/').splitToList(path);
+        for (String step : steps.subList(0, steps.size() - 1)) {
+            int sign = step.indexOf('=');
+            if (sign > 0) {
+                String value = ExternalCatalogUtils.unescapePathName(step.substring(sign + 1));
+                values.put(ExternalCatalogUtils.unescapePathName(step.substring(0, sign)), value.equals(ExternalCatalogUtils.DEFAULT_PARTITION_NAME()) ? "" : value);
+            }
+        }
+        return values;
+    }
+
+    /** Of its first bytes. */
+    String digest(long bytes) {
+        return Disk.unchecked(() -> com.google.common.io.MoreFiles.asByteSource(Path.of(location)).slice(0, bytes).hash(Hashing.murmur3_128()).toString());
+    }
+
+    boolean isUnchanged() {
+        Path file = Path.of(location);
+        return Files.exists(file) && Disk.unchecked(() -> Files.size(file) == size && Files.getLastModifiedTime(file).toInstant().equals(modified));
+    }
+
+    LakeviewsException invalid(String problem) { return new LakeviewsException(ViewError.INVALID_FILE, shown + problem); }
+
+    LakeviewsException invalid(long line, String problem) { return invalid(", line " + line + ": " + problem); }
+}

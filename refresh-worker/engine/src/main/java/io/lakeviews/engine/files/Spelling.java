@@ -1,0 +1,21 @@
+package io.lakeviews.engine.files;
+
+/** What a piece of text looks like. */
+enum Spelling {
+    BOOLEAN,
+    INT,
+    /** Fits a double too. */
+    LONG,
+    /** Over 2^53. */
+    BIG_LONG,
+    DOUBLE,
+    /** A fraction with more digits than a double keeps. */
+    PRECISE,
+    DATE,
+    TIMESTAMP,
+    /** Digits that a number would not give back as written, as in 007, +44 or a 25-digit id. */
+    CODE,
+    TEXT;
+
+    boolean isNumber() { return compareTo(INT) >= 0 && compareTo(PRECISE) <= 0; }
+}

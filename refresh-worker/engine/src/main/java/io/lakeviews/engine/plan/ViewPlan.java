@@ -1,0 +1,36 @@
+package io.lakeviews.engine.plan;
+
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import io.lakeviews.contracts.views.ClockUse;
+import io.lakeviews.engine.incremental.Explained;
+import java.time.Instant;
+import java.util.stream.IntStream;
+import java.util.List;
+import java.time.LocalDate;
+import io.lakeviews.engine.incremental.Operator;
+import java.util.Optional;
+import io.lakeviews.engine.incremental.Stage;
+import org.apache.spark.sql.types.StructType;
+import java.time.ZoneId;
+/**
+ * A view's query, compiled for one schema of its sources and one reading of the clock. It knows no files.
+ *
+ * @param stages those with a hidden table, in the order in which they are recorded
+ * @param stamps the ordinals of the columns that say when a row was written
+ * @param hintKeys the ordinals of each REFRESH_HINT's columns
+ * @param alwaysFull why no change can be applied incrementally, if that is so
+ */
+public record ViewPlan(Operator root, List<Stage> stages, StructType schema, List<String> partitionColumns, Checks checks, List<Integer> stamps, List<List<Integer>> hintKeys, ClockUse clockUse, boolean readsDate, ZoneId zone, Optional<Explained> alwaysFull, Fingerprint fingerprint) {
+    /** The stage whose stored rows are the view's own, if it has one. */
+    public Optional<Stage> ownStage() {
+        return root instanceof Stage stage && stages.stream().noneMatch(hidden -> hidden == root) ? Optional.of(stage) : Optional.empty();
+    }
+
+    /** The columns that tell one row from another. */
+    public List<Attribute> identity() {
+        List<Attribute> columns = root.output();
+        return IntStream.range(0, columns.size()).filter(i -> !stamps.contains(i)).mapToObj(columns::get).toList();
+    }
+
+    public LocalDate date(Instant clock) { return LocalDate.ofInstant(clock, zone); }
+}

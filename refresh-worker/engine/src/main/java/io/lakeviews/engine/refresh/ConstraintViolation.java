@@ -1,0 +1,22 @@
+package io.lakeviews.engine.refresh;
+
+import io.lakeviews.contracts.errors.LakeviewsException;
+import java.util.List;
+import com.google.common.base.Throwables;
+import io.lakeviews.contracts.errors.ViewError;
+/** A row broke a FAIL rule. */
+public final class ConstraintViolation extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    private final String rule;
+
+    ConstraintViolation(String rule, String message) {
+        super(message, new LakeviewsException(ViewError.CONSTRAINT_VIOLATED, message));
+        this.rule = rule;
+    }
+
+    /** The rules behind a failure, however Spark wrapped it. */
+    public static List<String> rulesIn(Throwable failure) {
+        return Throwables.getCausalChain(failure).stream().filter(ConstraintViolation.class::isInstance).map(cause -> ((ConstraintViolation) cause).rule).distinct().toList();
+    }
+}

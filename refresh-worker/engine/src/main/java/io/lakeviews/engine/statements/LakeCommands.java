@@ -1,0 +1,147 @@
+package io.lakeviews.engine.statements;
+
+import org.apache.spark.sql.catalyst.plans.logical.AnalyzeColumn;
+import org.apache.spark.sql.catalyst.plans.logical.AnalyzeTable;
+import io.lakeviews.contracts.engine.Column;
+import org.apache.spark.sql.catalyst.plans.logical.CreateNamespace;
+import io.lakeviews.engine.storage.Disk;
+import org.apache.spark.sql.catalyst.plans.logical.DropNamespace;
+import org.apache.spark.sql.catalyst.plans.logical.DropTable;
+import java.nio.file.Files;
+import io.lakeviews.lake.Lake;
+import io.lakeviews.engine.tables.LakeTables;
+import io.lakeviews.contracts.errors.LakeviewsException;
+import java.util.List;
+import java.util.Locale;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import io.lakeviews.contracts.names.NameContext;
+import org.jspecify.annotations.Nullable;
+import scala.Option;
+import java.util.Optional;
+import java.nio.file.Path;
+import io.lakeviews.engine.spark.Plans;
+import org.apache.spark.sql.catalyst.plans.logical.RefreshTable;
+import org.apache.spark.sql.catalyst.plans.logical.RenameTable;
+import io.lakeviews.engine.spark.Scala;
+import org.apache.spark.sql.catalyst.plans.logical.ShowTables;
+import io.lakeviews.contracts.errors.SqlError;
+import io.lakeviews.contracts.engine.SqlResult;
+import java.nio.file.StandardCopyOption;
+import io.lakeviews.engine.sql.StatementGuard;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.util.StringUtils;
+import io.lakeviews.contracts.names.TableName;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedIdentifier;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedNamespace;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedTableOrView;
+import static java.util.Objects.requireNonNull;
+import org.apache.spark.sql.execution.command.ShowNamespacesCommand;
+
+/** The statements that need only the lake's folders: there is no metastore. */
+final class LakeCommands {
+    private final LakeTables tables;
+    private final Lake lake;
+
+    LakeCommands(LakeTables tables) {
+        this.tables = tables;
+        this.lake = tables.lake();
+    }
+
+    /** Empty if the statement is Spark's to run. */
+    Optional<SqlResult> run(LogicalPlan statement, NameContext context) {
+        if (statement instanceof ShowTables show) {
+            NameContext schema = existing(schema(show.namespace(), context));
+            return Optional.of(new SqlResult(List.of(new Column("namespace", "string"), new Column("tableName", "string"), new Column("isTemporary", "boolean")), matching(tablesIn(schema).stream().map(TableName::table).toList(), show.pattern()).stream().map(table -> List.<@Nullable Object>of(schema.schema(), table, false)).toList(), false));
+        }
+        if (statement instanceof ShowNamespacesCommand show) {
+            NameContext lakehouse = show.child() instanceof UnresolvedNamespace in && !in.multipartIdentifier().isEmpty() ? context.resolveSchema(Plans.concat(Scala.list(in.multipartIdentifier()), List.of(context.schema()))) : context;
+            List<String> schemas = Stream.concat(Stream.of(NameContext.DEFAULT.schema()), folders(requireNonNull(lake.schema(lakehouse).getParent()))).distinct().sorted().toList();
+            return Optional.of(new SqlResult(List.of(new Column("namespace", "string")), matching(schemas, show.pattern()).stream().map(List::<@Nullable Object>of).toList(), false));
+        }
+        if (statement instanceof CreateNamespace create) {
+            createSchema(schema(create.name(), context), create.ifNotExists(), create.properties().contains("location"));
+        } else if (statement instanceof DropNamespace drop) {
+            NameContext schema = schema(drop.namespace(), context);
+            if (Files.exists(lake.schema(schema)) || !drop.ifExists()) {
+                dropSchema(existing(schema), drop.cascade());
+            }
+        } else if (statement instanceof DropTable drop) {
+            TableName name = context.resolve(Scala.list(((UnresolvedIdentifier) drop.child()).nameParts()));
+            if (tables.exists(name) || !drop.ifExists()) {
+                Disk.delete(ordinary(name));
+            }
+        } else if (statement instanceof RenameTable rename) {
+            TableName from = context.resolve(Scala.list(((UnresolvedTableOrView) rename.child()).multipartIdentifier()));
+            TableName to = NameContext.of(from).resolve(Scala.list(rename.newName()));
+            Path source = ordinary(from);
+            tables.checkCanCreate(to);
+            Disk.createFolder(lake.schema(NameContext.of(to)));
+            Disk.unchecked(() -> Files.move(source, lake.table(to), StandardCopyOption.ATOMIC_MOVE));
+        } else if (!(statement instanceof RefreshTable || statement instanceof AnalyzeTable || statement instanceof AnalyzeColumn)) {
+            // Those three have nothing to do: every read sees the latest version, with its statistics.
+            return Optional.empty();
+        }
+        return Optional.of(SqlResult.EMPTY);
+    }
+
+    static void checkNotView(LakeTables tables, TableName name) {
+        if (tables.delta(name).filter(LakeTables::isView).isPresent()) {
+            throw new LakeviewsException(SqlError.VIEW_IS_READ_ONLY, name + " is a materialized lake view. Change its sources, or use CREATE OR REPLACE, ALTER or DROP MATERIALIZED LAKE VIEW.");
+        }
+    }
+
+    private void createSchema(NameContext schema, boolean ifNotExists, boolean elsewhere) {
+        if (elsewhere) {
+            throw StatementGuard.refused("A schema with LOCATION");
+        }
+        if (Files.exists(lake.schema(schema)) && !ifNotExists) {
+            throw new LakeviewsException(SqlError.ALREADY_EXISTS, "The schema " + schema + " exists. Use IF NOT EXISTS.");
+        }
+        Disk.createFolder(lake.schema(schema));
+        Disk.createFolder(lake.lakehouse(schema).resolve("Files"));
+    }
+
+    private void dropSchema(NameContext schema, boolean cascade) {
+        if (tables.paths().isLinked(lake.schema(schema))) {
+            throw new LakeviewsException(SqlError.SOURCE_IS_READ_ONLY, schema + " is a shortcut. Use DROP SHORTCUT.");
+        }
+        List<TableName> held = tablesIn(schema);
+        held.stream().filter(name -> !Files.isSymbolicLink(lake.table(name))).forEach(name -> checkNotView(tables, name));
+        if (!held.isEmpty() && !cascade) {
+            throw new LakeviewsException(SqlError.SCHEMA_NOT_EMPTY, schema + " holds " + held.size() + " tables. Drop them first, or add CASCADE.");
+        }
+        Disk.delete(lake.schema(schema));
+    }
+
+    private Path ordinary(TableName name) {
+        if (!tables.exists(name)) {
+            throw LakeTables.notFound(name);
+        }
+        tables.checkWritableSchema(name);
+        checkNotView(tables, name);
+        return lake.table(name);
+    }
+
+    private NameContext existing(NameContext schema) {
+        if (!Files.isDirectory(lake.schema(schema)) && !schema.schema().equals(NameContext.DEFAULT.schema())) {
+            throw LakeTables.schemaNotFound(schema);
+        }
+        return schema;
+    }
+
+    private List<TableName> tablesIn(NameContext schema) {
+        return folders(tables.paths().confined(lake.schema(schema), schema.toString())).map(table -> schema.resolve(List.of(table))).filter(tables::exists).toList();
+    }
+
+    private static Stream<String> folders(Path parent) {
+        return Disk.children(parent).stream().filter(Files::isDirectory).map(folder -> folder.getFileName().toString().toLowerCase(Locale.ROOT)).filter(name -> !name.startsWith("."));
+    }
+
+    private static NameContext schema(LogicalPlan written, NameContext context) {
+        return written instanceof UnresolvedNamespace name && !name.multipartIdentifier().isEmpty() ? context.resolveSchema(Scala.list(name.multipartIdentifier())) : context;
+    }
+
+    private static List<String> matching(List<String> names, Option<String> pattern) {
+        return pattern.isEmpty() ? names : Scala.list(StringUtils.filterPattern(Scala.seq(names), pattern.get()));
+    }
+}

@@ -1,0 +1,7 @@
+package io.lakeviews.engine.statements;
+
+import java.util.List;
+import java.util.Map;
+import io.lakeviews.contracts.names.NameContext;
+/** A session's named query, with the temporary views that existed before it. */
+record TemporaryView(String query, List<String> columns, NameContext context, Map<String, TemporaryView> earlier) {}

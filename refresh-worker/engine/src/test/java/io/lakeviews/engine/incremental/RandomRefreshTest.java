@@ -1,0 +1,168 @@
+package io.lakeviews.engine.incremental;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import io.lakeviews.contracts.views.Constraint;
+import io.lakeviews.contracts.refresh.ConstraintCount;
+import org.apache.spark.sql.Dataset;
+import io.lakeviews.engine.delta.DeltaTables;
+import java.util.HashSet;
+import io.lakeviews.engine.KernelReader;
+import java.util.LinkedHashMap;
+import java.util.List;
+import io.lakeviews.engine.storage.LocalDisk;
+import java.util.stream.LongStream;
+import java.util.Map;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.util.Random;
+import io.lakeviews.contracts.refresh.RefreshCommand;
+import io.lakeviews.contracts.refresh.RefreshOutcome;
+import io.lakeviews.contracts.refresh.RefreshPolicy;
+import io.lakeviews.contracts.refresh.RefreshResult;
+import org.apache.spark.sql.Row;
+import io.lakeviews.engine.spark.Scala;
+import java.util.Set;
+import org.apache.spark.sql.classic.SparkSession;
+import io.lakeviews.engine.TestLake;
+import io.lakeviews.engine.TestSpark;
+import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
+import static java.util.stream.Collectors.joining;
+/**
+ * Random views under random histories, against plain Spark. {@code -Drandom.refreshes=N} runs on until N refreshes
+ * have passed on each path, starting at {@code -Drandom.seed}.
+ */
+class RandomRefreshTest {
+    private static final int VIEWS = 12;
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void matchesFullRecompute(boolean distributed) {
+        int wanted = Integer.getInteger(distributed ? "random.distributed" : "random.refreshes", Integer.getInteger("random.refreshes", distributed ? 30 : 120));
+        long seed = Long.getLong("random.seed", 1) + (distributed ? 1_000_000 : 0);
+        for (int done = 0; done < wanted; seed++) {
+            Scenario scenario = new Scenario(seed, new TestLake(distributed ? TestSpark.DISTRIBUTED : TestSpark.ENGINE));
+            try {
+                done += scenario.run(Math.min(wanted - done, 150));
+            } catch (Exception | AssertionError e) {
+                throw new AssertionError("Seed " + seed + " fails after:\n" + String.join(";\n", scenario.script) + ";\n-- " + scenario.current + "\n" + e.getMessage(), e);
+            }
+            System.out.println((distributed ? "distributed" : "small-change") + " path: " + done + " refreshes after a data change passed");
+        }
+    }
+
+    private static final class Scenario {
+        final List<String> script = new ArrayList<>();
+        final SparkSession oracle = TestSpark.sessions().root().newSession();
+        final DeltaTables logs = new DeltaTables(LocalDisk.hadoop());
+        final Map<TestLake.View, Set<String>> views = new LinkedHashMap<>();
+        final Random random;
+        final TestLake lake;
+        String current = "";
+
+        Scenario(long seed, TestLake lake) {
+            this.random = new Random(seed * 7919);
+            this.lake = lake;
+            oracle.conf().set("spark.sql.adaptive.enabled", "false");
+            oracle.conf().set("spark.sql.codegen.wholeStage", "false");
+            oracle.conf().set("spark.sql.shuffle.partitions", "1");
+            oracle.conf().set("spark.sql.leafNodeDefaultParallelism", "1");
+        }
+
+        int run(int wanted) {
+            RandomHistory history = new RandomHistory(random);
+            history.create().forEach(this::execute);
+            RandomHistory.TABLES.forEach(this::showOracle);
+            List<String> readable = new ArrayList<>(RandomHistory.TABLES);
+            while (views.size() < Math.min(VIEWS, wanted / 4 + 1)) {
+                RandomViews.Query query = new RandomViews(random, readable).query(1 + random.nextInt(3));
+                TestLake.View view = decorated(lake.view("v" + views.size(), query.sql()));
+                check(view, RefreshPolicy.FULL);
+                views.put(view, query.tables());
+                if (query.exact() && random.nextInt(3) == 0) {
+                    readable.add(view.name);
+                }
+            }
+            int refreshes = 0;
+            while (refreshes < wanted) {
+                Set<String> changed = new HashSet<>();
+                for (int steps = 1 + random.nextInt(3); steps > 0; steps--) {
+                    RandomHistory.Step step = history.step();
+                    long before = version(step.table());
+                    execute(step.sql());
+                    showOracle(step.table());
+                    if (step.effect() == RandomHistory.Effect.ROWS && changedData(step.table(), before)) {
+                        changed.add(step.table());
+                    }
+                }
+                for (var entry : views.entrySet()) {
+                    TestLake.View view = entry.getKey();
+                    long before = version(view.name);
+                    if (Collections.disjoint(entry.getValue(), changed)) {
+                        view(view, Set.of(RefreshPolicy.NONE));
+                    } else {
+                        // Changes that undo each other leave nothing to do. The rows are compared either way.
+                        refreshes += check(view, RefreshPolicy.INCREMENTAL, RefreshPolicy.NONE) == RefreshPolicy.INCREMENTAL ? 1 : 0;
+                    }
+                    if (changedData(view.name, before)) {
+                        changed.add(view.name);
+                    }
+                }
+            }
+            return refreshes;
+        }
+
+        TestLake.View decorated(TestLake.View view) {
+            return switch (random.nextInt(8)) {
+                case 0 -> view.check("small", "n < 7", Constraint.Action.DROP).check("keyed", "k IS NOT NULL", Constraint.Action.WARN);
+                case 1 -> view.partitionedBy("k");
+                case 2 -> view.with("delta.enableChangeDataFeed", "true");
+                case 3 -> view.with("delta.enableDeletionVectors", "false");
+                default -> view;
+            };
+        }
+
+        RefreshOutcome view(TestLake.View view, Set<RefreshPolicy> allowed) {
+            current = view.name + " " + view.constraints + view.partitioning + view.properties + ": " + view.query;
+            RefreshResult result = view.attempt(RefreshCommand.Action.REFRESH);
+            assertThat(result.failure()).isNull();
+            assertThat(result.outcome().policy()).as(result.outcome().message()).isIn(allowed);
+            return result.outcome();
+        }
+
+        RefreshPolicy check(TestLake.View view, RefreshPolicy... allowed) {
+            RefreshOutcome outcome = view(view, Set.of(allowed));
+            Dataset<Row> expected = oracle.sql(view.oracle());
+            List<Row> rows = expected.collectAsList();
+            assertThat(logs.latest(lake.path(view.name)).orElseThrow().metadata().schema().catalogString()).isEqualTo(expected.schema().catalogString());
+            assertThat(rounded(KernelReader.rows(lake.path(view.name)))).isEqualTo(rounded(rows.stream().map(row -> Scala.list(row.toSeq())).toList()));
+            for (ConstraintCount rule : outcome.counts().constraints()) {
+                String condition = view.constraints.stream().filter(declared -> declared.name().equals(rule.name())).findAny().orElseThrow().condition();
+                assertThat(rule.standing()).isEqualTo(oracle.sql("SELECT * FROM (" + view.query + ") WHERE (" + condition + ") IS NOT TRUE").count());
+            }
+            oracle.createDataFrame(rows, expected.schema()).createOrReplaceTempView(view.name);
+            return outcome.policy();
+        }
+
+        /** Sorted, with floating-point values cut to nine digits. */
+        static List<String> rounded(List<List<Object>> rows) {
+            return rows.stream().map(row -> row.stream().map(cell -> cell instanceof Double value ? String.format("%.8e", Math.abs(value) < 1e-9 ? 0 : value * (1 + 1e-12)) : String.valueOf(cell)).collect(joining("|"))).sorted().toList();
+        }
+
+        void execute(String sql) {
+            script.add(sql);
+            lake.sql(sql);
+        }
+
+        void showOracle(String table) {
+            Dataset<Row> rows = oracle.read().format("delta").load(lake.path(table).toString());
+            oracle.createDataFrame(rows.collectAsList(), rows.schema()).createOrReplaceTempView(table);
+        }
+
+        long version(String table) { return logs.latest(lake.path(table)).orElseThrow().version(); }
+
+        boolean changedData(String table, long since) {
+            return LongStream.rangeClosed(since + 1, version(table)).anyMatch(version -> logs.entry(lake.path(table), version).changesData());
+        }
+    }
+}
