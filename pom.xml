@@ -43,18 +43,8 @@
     <jackson.version>2.21.2</jackson.version>
     <junit.version>6.0.3</junit.version>
 
-    <!-- What Spark needs opened on Java 17. -->
-    <spark.jvm.args>
-      --add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/java.lang.invoke=ALL-UNNAMED
-      --add-opens=java.base/java.lang.reflect=ALL-UNNAMED --add-opens=java.base/java.io=ALL-UNNAMED
-      --add-opens=java.base/java.net=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED
-      --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/java.util.concurrent=ALL-UNNAMED
-      --add-opens=java.base/java.util.concurrent.atomic=ALL-UNNAMED --add-opens=java.base/jdk.internal.ref=ALL-UNNAMED
-      --add-opens=java.base/sun.nio.ch=ALL-UNNAMED --add-opens=java.base/sun.nio.cs=ALL-UNNAMED
-      --add-opens=java.base/sun.security.action=ALL-UNNAMED --add-opens=java.base/sun.util.calendar=ALL-UNNAMED
-    </spark.jvm.args>
     <!-- Tests are short-lived, so the optimising compiler would only take a core from them. -->
-    <test.jvm.args>-Xmx3g -Xss4m -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=400m -XX:+UseParallelGC</test.jvm.args>
+    <test.jvm.args>-Xmx3g -XX:TieredStopAtLevel=1</test.jvm.args>
     <errorprone.args>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone.args>
   </properties>
 
@@ -98,7 +88,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
-            <argLine>${test.jvm.args} ${spark.jvm.args}</argLine>
+            <argLine>"@${maven.multiModuleProjectDirectory}/deploy/jvm.options" ${test.jvm.args}</argLine>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <systemPropertyVariables>
               <lakeviews.checkout>${maven.multiModuleProjectDirectory}</lakeviews.checkout>

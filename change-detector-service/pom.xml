@@ -12,15 +12,22 @@
   <artifactId>change-detector-service</artifactId>
   <description>Notices Delta commits and file changes.</description>
 
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>io.quarkus</groupId>
+        <artifactId>quarkus-bom</artifactId>
+        <version>${quarkus.version}</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
   <dependencies>
     <dependency>
       <groupId>io.lakeviews</groupId>
       <artifactId>service-support</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>io.lakeviews</groupId>
-      <artifactId>lake</artifactId>
       <version>${project.version}</version>
     </dependency>
   </dependencies>

@@ -1,5 +1,6 @@
 package io.lakeviews.lake;
 
+import java.util.List;
 import io.lakeviews.contracts.changes.SourceHead;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -18,8 +19,24 @@ public final class SourceProbe {
         if (!Files.exists(location)) {
             return SourceHead.MISSING;
         }
-        byte[] listing = FolderListing.of(location).toString().getBytes(StandardCharsets.UTF_8);
-        return new SourceHead(
-                SourceHead.Kind.FILES, -1, UUID.nameUUIDFromBytes(listing).toString());
+        return head(FolderListing.of(location));
+    }
+
+    public static SourceHead head(List<FolderListing.Entry> files) {
+        long digest = 0;
+        for (FolderListing.Entry file : files) {
+            for (long part : new long[] {file.path().hashCode(), file.size(), file.modified().getEpochSecond(), file.modified().getNano()}) {
+                digest = Long.rotateLeft((digest ^ part) * 0x9E3779B97F4A7C15L, 29);
+            }
+        }
+        return new SourceHead(SourceHead.Kind.FILES, -1, files.size() + ":" + Long.toHexString(digest));
+    }
+
+    /** The same without listing a folder, whose stamp stays the known one. */
+    public static SourceHead quickHead(Path location, SourceHead known) {
+        if (Files.isDirectory(location) && !Files.isDirectory(DeltaLogFiles.log(location))) {
+            return known.kind() == SourceHead.Kind.FILES ? known : new SourceHead(SourceHead.Kind.FILES, -1, "");
+        }
+        return head(location, known);
     }
 }

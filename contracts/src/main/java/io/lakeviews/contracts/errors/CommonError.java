@@ -10,6 +10,8 @@ public enum CommonError implements ErrorCode {
     TABLE_NOT_FOUND(ErrorCategory.NOT_FOUND),
     SCHEMA_NOT_FOUND(ErrorCategory.NOT_FOUND),
     VIEW_NOT_FOUND(ErrorCategory.NOT_FOUND),
+    RUN_NOT_FOUND(ErrorCategory.NOT_FOUND),
+    SCHEDULE_NOT_FOUND(ErrorCategory.NOT_FOUND),
     /** An ordinary table has the name that a view statement names. */
     NAME_IS_A_TABLE(ErrorCategory.CONFLICT),
     CANCELLED(ErrorCategory.CONFLICT),

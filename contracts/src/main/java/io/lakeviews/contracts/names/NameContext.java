@@ -1,5 +1,7 @@
 package io.lakeviews.contracts.names;
 
+import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNullElse;
 import io.lakeviews.contracts.errors.CommonError;
 import io.lakeviews.contracts.errors.LakeviewsException;
 import java.util.ArrayList;
@@ -18,6 +20,14 @@ public record NameContext(String workspace, String lakehouse, String schema) {
     public static NameContext of(TableName table) {
         return new NameContext(table.workspace(), table.lakehouse(), table.schema());
     }
+
+    /** The default for each part that is missing. */
+    public static NameContext of(@Nullable String workspace, @Nullable String lakehouse, @Nullable String schema) {
+        return new NameContext(requireNonNullElse(workspace, DEFAULT.workspace), requireNonNullElse(lakehouse, DEFAULT.lakehouse), requireNonNullElse(schema, DEFAULT.schema));
+    }
+
+    /** The key of its lakehouse. */
+    public String lakehouseName() { return Identifiers.quoted(workspace) + "." + Identifiers.quoted(lakehouse); }
 
     public TableName resolve(String name) {
         return resolve(Identifiers.split(name));
@@ -48,6 +58,6 @@ public record NameContext(String workspace, String lakehouse, String schema) {
 
     @Override
     public String toString() {
-        return Identifiers.quoted(workspace) + "." + Identifiers.quoted(lakehouse) + "." + Identifiers.quoted(schema);
+        return lakehouseName() + "." + Identifiers.quoted(schema);
     }
 }

@@ -21,4 +21,10 @@ public record RefreshOutcome(
         RefreshCounts counts,
         long rowCount,
         ClockUse clockUse,
-        @Nullable Instant expires) {}
+        @Nullable Instant expires) {
+    /** The outcome of a later refresh that had nothing to do. */
+    public RefreshOutcome unchanged(Reason why, String sentence) {
+        List<ConstraintCount> standing = counts.constraints().stream().map(rule -> new ConstraintCount(rule.name(), rule.action(), 0, rule.standing())).toList();
+        return new RefreshOutcome(RefreshPolicy.NONE, why, sentence, view, sources, new RefreshCounts(0, 0, 0, 0, 0, 0, standing), rowCount, clockUse, expires);
+    }
+}

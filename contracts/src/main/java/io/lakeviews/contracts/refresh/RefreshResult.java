@@ -22,4 +22,9 @@ public record RefreshResult(
         long durationMillis,
         @Nullable RefreshOutcome outcome,
         @Nullable Failure failure,
-        List<String> failedConstraints) {}
+        List<String> failedConstraints) {
+    /** For a command that never ran. */
+    public static RefreshResult failed(RefreshCommand command, Failure failure) {
+        return new RefreshResult(command.commandId(), command.viewId(), command.name(), command.action(), command.clock(), 0, null, failure, List.of());
+    }
+}

@@ -61,7 +61,7 @@ public final class ViewLifecycle {
             Progress old = Progress.of(view).orElseThrow();
             // Moving the record past an outside change would hide that change from the next refresh.
             if (old.sequence() >= command.sequence() || RefreshDecision.changedOutside(parts.tables(), view, old).isPresent()) {
-                return ViewRefresher.unchanged(old, new Explained(Reason.UP_TO_DATE, "The view was renamed."));
+                return old.outcome().unchanged(Reason.UP_TO_DATE, "The view was renamed.");
             }
             Commit commit = new Commit(table, Optional.of(view), "RENAME");
             parts.tables().commit(new Progress(old.format(), commit.version(), command.sequence(), command.commandId(), requireNonNull(command.definition()), old.properties(), old.fingerprint(), old.clock(), old.stages(), old.quarantine(), old.outcome()).recordIn(commit));

@@ -70,7 +70,7 @@ public final class ViewRefresher {
             Optional<TableState> view = parts.lake().viewAt(command.name());
             Optional<Progress> progress = view.flatMap(Progress::of).filter(recorded -> recorded.definition().id().equals(command.viewId()));
             if (progress.isPresent() && progress.get().sequence() >= command.sequence()) {
-                return progress.get().commandId().equals(command.commandId()) ? progress.get().outcome() : unchanged(progress.get(), new Explained(Reason.SUPERSEDED, "A later command has already refreshed the view."));
+                return progress.get().commandId().equals(command.commandId()) ? progress.get().outcome() : progress.get().outcome().unchanged(Reason.SUPERSEDED, "A later command has already refreshed the view.");
             }
             if (progress.isEmpty() && home.isFenced(command.sequence())) {
                 throw new LakeviewsException(CommonError.VIEW_NOT_FOUND, command.name() + " was dropped or renamed after this refresh was asked for.");
@@ -96,7 +96,7 @@ public final class ViewRefresher {
             decision = RefreshDecision.full(new Explained(Reason.SOURCE_REPLACED, "All files were read again."), tables);
         }
         if (decision.why().reason() == Reason.UP_TO_DATE && isRecorded(attempt)) {
-            return Optional.of(unchanged(attempt.progress().orElseThrow(), new Explained(Reason.UP_TO_DATE, message(attempt, decision))));
+            return Optional.of(attempt.progress().orElseThrow().outcome().unchanged(Reason.UP_TO_DATE, message(attempt, decision)));
         }
         Disk.createFolder(DeltaLogFiles.log(attempt.home().table()));
         Function<Commit, RefreshOutcome> written;
@@ -201,9 +201,5 @@ public final class ViewRefresher {
         return new RefreshCounts(edit.inserted().rows(), edit.inserted().droppedRows(), edit.inserted().rows() - edit.inserted().droppedRows(), removed, rowsRead, attempt.sources().load().map(Landings.Load::filesProcessed).orElse(0), constraints);
     }
 
-    static RefreshOutcome unchanged(Progress progress, Explained why) {
-        RefreshOutcome last = progress.outcome();
-        RefreshCounts counts = new RefreshCounts(0, 0, 0, 0, 0, 0, last.counts().constraints().stream().map(rule -> new ConstraintCount(rule.name(), rule.action(), 0, rule.standing())).toList());
-        return new RefreshOutcome(RefreshPolicy.NONE, why.reason(), why.message(), last.view(), last.sources(), counts, last.rowCount(), last.clockUse(), last.expires());
-    }
+    
 }

@@ -49,12 +49,16 @@ final class InDriver {
 
     private InDriver() {}
 
-    static <T> T run(SparkSession session, LogicalPlan plan, Function<Iterator<InternalRow>, T> reader) {
+    /** Empty, with nothing read, if an operator shuffles inside itself: only the scheduler can run that. */
+    static <T> Optional<T> run(SparkSession session, LogicalPlan plan, Function<Iterator<InternalRow>, T> reader) {
         SparkContext spark = session.sparkContext();
         // With a call site set, Spark does not walk the stack for each RDD.
         spark.setLocalProperty("callSite.short", "refresh");
         spark.setLocalProperty("callSite.long", "refresh");
         RDD<InternalRow> rows = physical(session, plan).execute();
+        if (shuffles(rows)) {
+            return Optional.empty();
+        }
         org.apache.spark.Partition[] partitions = rows.partitions();
         long id = TASK_IDS.incrementAndGet();
         TaskMemoryManager memory = new TaskMemoryManager(SparkEnv.get().memoryManager(), id);
@@ -64,7 +68,7 @@ final class InDriver {
             SparkEnv.get().blockManager().registerTask(id);
             TaskContext$.MODULE$.setTaskContext(task);
             try {
-                return reader.apply(Iterators.concat(Arrays.stream(partitions).map(partition -> CollectionConverters.asJava(rows.iterator(partition, task))).iterator()));
+                return Optional.of(reader.apply(Iterators.concat(Arrays.stream(partitions).map(partition -> CollectionConverters.asJava(rows.iterator(partition, task))).iterator())));
             } finally {
                 try {
                     task.markTaskCompleted(Option.empty());
@@ -75,6 +79,10 @@ final class InDriver {
                 }
             }
         });
+    }
+
+    private static boolean shuffles(RDD<?> rows) {
+        return Scala.list(rows.dependencies()).stream().anyMatch(parent -> parent instanceof ShuffleDependency || shuffles(parent.rdd()));
     }
 
     private static SparkPlan physical(SparkSession session, LogicalPlan plan) {

@@ -95,13 +95,7 @@ public final class Runner implements AutoCloseable {
         if (plan instanceof LocalRelation local) {
             return Rows.of(columns, Scala.list(local.data()));
         }
-        if (isSmall(plan)) {
-            Share all = inDriver(plan, rows -> share(rows, limits.localRows(), MAX_LOCAL_BYTES, false));
-            if (all.rows() != null) {
-                return Rows.of(columns, all.rows());
-            }
-        }
-        return asJobs(plan, rows -> store(columns, rows.map(InternalRow::copy)));
+        return inDriver(plan, rows -> share(rows, limits.localRows(), MAX_LOCAL_BYTES, false)).map(Share::rows).map(rows -> Rows.of(columns, rows)).orElseGet(() -> asJobs(plan, rows -> store(columns, rows.map(InternalRow::copy))));
     }
 
     /** All rows of a result that the caller knows to be bounded. */
@@ -114,7 +108,7 @@ public final class Runner implements AutoCloseable {
         if (plan instanceof LocalRelation local) {
             return List.of(sink.drain(Scala.list(local.data()).iterator()));
         }
-        return isSmall(plan) ? List.of(inDriver(plan, sink)) : asJobs(plan, rows -> rows.mapPartitions(task -> List.of(sink.drain(task)).iterator()).collect());
+        return inDriver(plan, sink).map(List::of).orElseGet(() -> asJobs(plan, rows -> rows.mapPartitions(task -> List.of(sink.drain(task)).iterator()).collect()));
     }
 
     /** Applies a function to parts of the rows, such that rows with equal keys are in one part. */
@@ -154,8 +148,8 @@ public final class Runner implements AutoCloseable {
         return node instanceof DataSourceV2ScanRelation || node instanceof LocalRelation || node instanceof Project || node instanceof Filter || node instanceof Join || node instanceof Union || node instanceof Aggregate || node instanceof Window || node instanceof WindowGroupLimit || node instanceof Generate || node instanceof Expand || node instanceof Sort || node instanceof GlobalLimit || node instanceof LocalLimit || node instanceof OneRowRelation;
     }
 
-    private <T> T inDriver(LogicalPlan plan, Sink<T> sink) {
-        return singleTask.withActive(() -> InDriver.run(singleTask, prepared(plan), sink::drain));
+    private <T> Optional<T> inDriver(LogicalPlan plan, Sink<T> sink) {
+        return !isSmall(plan) ? Optional.empty() : singleTask.withActive(() -> InDriver.run(singleTask, prepared(plan), sink::drain));
     }
 
     private <T> T asJobs(LogicalPlan plan, Function<JavaRDD<InternalRow>, T> action) {

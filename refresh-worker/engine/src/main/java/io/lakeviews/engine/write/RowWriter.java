@@ -79,7 +79,7 @@ public final class RowWriter implements AutoCloseable {
 
     private final Spec spec;
     private final ProjectingInternalRow dataRow;
-    private final boolean dataComesFirst;
+    
     private final List<Expression> partitionTexts = new ArrayList<>();
     private final List<DataFile> written = new ArrayList<>();
     private Map<String, @Nullable String> partition = Map.of();
@@ -91,7 +91,7 @@ public final class RowWriter implements AutoCloseable {
     public RowWriter(Spec spec) {
         this.spec = spec;
         this.dataRow = new ProjectingInternalRow(spec.data(), Scala.<Object>seq(spec.dataOrdinals()).toIndexedSeq());
-        this.dataComesFirst = spec.partitionOrdinals().stream().allMatch(ordinal -> ordinal >= spec.dataOrdinals().size());
+        
         for (int i = 0; i < spec.partition().length(); i++) {
             partitionTexts.add(Expressions.cast(new BoundReference(spec.partitionOrdinals().get(i), spec.partition().apply(i).dataType(), true), DataTypes.StringType));
         }
@@ -105,7 +105,7 @@ public final class RowWriter implements AutoCloseable {
                 file = open(row);
             }
             dataRow.project(row);
-            file.write(dataComesFirst ? row : dataRow);
+            file.write(row.numFields() == spec.dataOrdinals().size() ? row : dataRow);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -33,7 +33,7 @@ import static java.util.stream.Collectors.joining;
  * have passed on each path, starting at {@code -Drandom.seed}.
  */
 class RandomRefreshTest {
-    private static final int VIEWS = 12;
+    private static final int VIEWS = 40;
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
@@ -43,7 +43,7 @@ class RandomRefreshTest {
         for (int done = 0; done < wanted; seed++) {
             Scenario scenario = new Scenario(seed, new TestLake(distributed ? TestSpark.DISTRIBUTED : TestSpark.ENGINE));
             try {
-                done += scenario.run(Math.min(wanted - done, 150));
+                done += scenario.run(Math.min(wanted - done, 300));
             } catch (Exception | AssertionError e) {
                 throw new AssertionError("Seed " + seed + " fails after:\n" + String.join(";\n", scenario.script) + ";\n-- " + scenario.current + "\n" + e.getMessage(), e);
             }
@@ -74,7 +74,7 @@ class RandomRefreshTest {
             history.create().forEach(this::execute);
             RandomHistory.TABLES.forEach(this::showOracle);
             List<String> readable = new ArrayList<>(RandomHistory.TABLES);
-            while (views.size() < Math.min(VIEWS, wanted / 4 + 1)) {
+            while (views.size() < Math.min(VIEWS, wanted / 6 + 1)) {
                 RandomViews.Query query = new RandomViews(random, readable).query(1 + random.nextInt(3));
                 TestLake.View view = decorated(lake.view("v" + views.size(), query.sql()));
                 check(view, RefreshPolicy.FULL);

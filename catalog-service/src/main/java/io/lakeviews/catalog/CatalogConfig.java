@@ -1,0 +1,24 @@
+package io.lakeviews.catalog;
+
+import io.smallrye.config.ConfigMapping;
+import java.time.Duration;
+import io.smallrye.config.WithDefault;
+/** The catalog's limits and timers. */
+@ConfigMapping(prefix = "mlv.catalog")
+public interface CatalogConfig {
+    /** The most rows in a statement's result. */
+    @WithDefault("10000")
+    int maxRows();
+
+    /** How long runs are kept. */
+    @WithDefault("30d")
+    Duration history();
+
+    /** A run that takes longer is cancelled. */
+    @WithDefault("24h")
+    Duration runTimeLimit();
+
+    /** How often the catalog looks at the lake itself, in case an event was lost. */
+    @WithDefault("60s")
+    Duration reconcileInterval();
+}

@@ -1,0 +1,113 @@
+package io.lakeviews.catalog;
+
+import jakarta.enterprise.context.ApplicationScoped;
+import io.smallrye.reactive.messaging.annotations.Blocking;
+import io.lakeviews.catalog.core.Catalog;
+import io.lakeviews.catalog.store.CatalogStore;
+import java.util.concurrent.CompletableFuture;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import java.time.Duration;
+import io.lakeviews.support.kafka.Events;
+import org.eclipse.microprofile.health.HealthCheck;
+import org.eclipse.microprofile.health.HealthCheckResponse;
+import org.eclipse.microprofile.reactive.messaging.Incoming;
+import jakarta.enterprise.inject.Instance;
+import java.time.Instant;
+import java.util.Map;
+import jakarta.enterprise.event.Observes;
+import org.eclipse.microprofile.health.Readiness;
+import io.lakeviews.contracts.api.RefreshRequest;
+import io.lakeviews.contracts.refresh.RefreshResult;
+import io.lakeviews.catalog.scheduling.Scheduler;
+import io.lakeviews.catalog.schedules.Schedules;
+import io.lakeviews.support.ServerConfig;
+import io.lakeviews.support.Service;
+import io.quarkus.runtime.ShutdownEvent;
+import io.lakeviews.contracts.changes.SourceChange;
+import io.quarkus.runtime.StartupEvent;
+import io.lakeviews.support.Ticker;
+import io.lakeviews.contracts.messaging.Topics;
+import io.lakeviews.contracts.refresh.WorkerHeartbeat;
+import io.lakeviews.catalog.core.Workers;
+/** Starts the catalog, and connects it to its topics and timers. */
+@Readiness
+@ApplicationScoped
+class CatalogService implements HealthCheck {
+    private static final Duration TICK = Duration.ofMillis(250);
+    private static final Duration FOLDER_CHECK = Duration.ofMinutes(10);
+
+    private final boolean enabled;
+    private final Events events;
+    private final Workers workers;
+    /** Lazy, so that a process without the catalog never opens its database. */
+    private final Instance<Catalog> catalog;
+    private final Instance<CatalogStore> store;
+    private final Ticker timers = new Ticker("catalog");
+    private final Ticker outbox = new Ticker("catalog-outbox");
+    private final CompletableFuture<Catalog> restored = new CompletableFuture<>();
+
+    CatalogService(ServerConfig server, Events events, Workers workers, Instance<Catalog> catalog, Instance<CatalogStore> store) {
+        this.enabled = server.services().contains(Service.CATALOG);
+        this.events = events;
+        this.workers = workers;
+        this.catalog = catalog;
+        this.store = store;
+    }
+
+    void start(@Observes StartupEvent event, CatalogConfig config, Instance<Schedules> schedules) {
+        if (!enabled) {
+            return;
+        }
+        Catalog running = catalog.get();
+        CatalogStore stored = store.get();
+        Schedules timetable = schedules.get();
+        running.restore(timetable::covers);
+        restored.complete(running);
+        timers.every(TICK, () -> {
+            running.tick();
+            timetable.fireDue(Instant.now());
+            if (workers.anyAlive()) {
+                running.change(Scheduler::resendSilent);
+            }
+        });
+        timers.every(config.reconcileInterval(), running::reconcile);
+        timers.every(FOLDER_CHECK, running::announceFolders);
+        outbox.every(TICK, () -> stored.relay(run -> events.publish(Topics.RUN_EVENTS, run.runId(), run)));
+    }
+
+    void stop(@Observes ShutdownEvent event) {
+        timers.close();
+        outbox.close();
+    }
+
+    @Override
+    public HealthCheckResponse call() { return HealthCheckResponse.named("workers").status(!enabled || workers.anyAlive()).build(); }
+
+    @Incoming("catalog-changes")
+    @Blocking
+    void onChange(ConsumerRecord<String, String> message) { events.consume(message, SourceChange.class, restored.join()::onChange); }
+
+    @Incoming("catalog-results")
+    @Blocking
+    void onResult(ConsumerRecord<String, String> message) {
+        events.consume(message, RefreshResult.class, result -> restored.join().change(scheduler -> scheduler.onResult(result)));
+    }
+
+    @Incoming("catalog-heartbeats")
+    @Blocking
+    void onHeartbeat(ConsumerRecord<String, String> message) {
+        events.consume(message, WorkerHeartbeat.class, heartbeat -> {
+            workers.onHeartbeat(heartbeat);
+            restored.join().change(scheduler -> scheduler.onHeartbeat(heartbeat.commandIds()));
+        });
+    }
+
+    @Incoming("catalog-requests")
+    @Blocking
+    void onRequest(ConsumerRecord<String, String> message) {
+        events.consume(message, RefreshRequest.class, request -> {
+            restored.join().start(request, null, Map.of());
+            store.get().flush();
+        });
+    }
+}

@@ -1,0 +1,332 @@
+package io.lakeviews.catalog.core;
+
+import java.util.ArrayList;
+import io.lakeviews.catalog.CatalogConfig;
+import io.lakeviews.catalog.store.CatalogStore;
+import java.util.stream.Collectors;
+import io.lakeviews.contracts.errors.CommonError;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import io.lakeviews.catalog.scheduling.Demand;
+import io.lakeviews.support.kafka.Events;
+import io.lakeviews.contracts.errors.Failure;
+import java.util.function.Function;
+import java.util.HashMap;
+import java.time.Instant;
+import java.time.InstantSource;
+import io.lakeviews.lake.Lake;
+import io.lakeviews.contracts.errors.LakeviewsException;
+import java.util.LinkedHashSet;
+import java.util.List;
+import org.jboss.logging.Logger;
+import java.util.Map;
+import io.lakeviews.catalog.scheduling.Memory;
+import io.lakeviews.support.Metrics;
+import io.lakeviews.contracts.names.NameContext;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.util.Optional;
+import jakarta.annotation.PreDestroy;
+import java.util.function.Predicate;
+import java.util.Queue;
+import io.lakeviews.contracts.refresh.RefreshCommand;
+import io.lakeviews.contracts.api.RefreshRequest;
+import io.lakeviews.contracts.api.Run;
+import io.lakeviews.catalog.scheduling.Scheduler;
+import io.lakeviews.support.ServerConfig;
+import java.util.Set;
+import jakarta.inject.Singleton;
+import io.lakeviews.contracts.changes.SourceChange;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
+import io.lakeviews.contracts.names.TableName;
+import io.lakeviews.support.Ticker;
+import io.lakeviews.contracts.messaging.Topics;
+import java.util.UUID;
+import io.lakeviews.catalog.scheduling.ViewSpec;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import com.google.common.graph.Traverser;
+
+/**
+ * The scheduler with its surroundings: the database, the topics and the lake. One lock guards it all. Commands go out
+ * at once; what is stored follows, and a caller hears of it only after that.
+ */
+@Singleton
+public class Catalog {
+    private static final Logger LOG = Logger.getLogger(Catalog.class);
+    private static final int MAX_REQUEST_ID = 200;
+
+    /** A run that has begun. */
+    public record Started(String runId, CompletableFuture<Run> ended) {}
+
+    record Remembered(String viewId, Memory memory) {}
+
+    /** A drop or rename that was asked for and must be finished, even after a crash. {@code dependants} are rewritten for the new name. */
+    record Intent(ViewSpec view, RefreshCommand.Action action, @Nullable ViewSpec renamed, List<ViewSpec> dependants) {}
+
+    private final CatalogStore store;
+    private final Events events;
+    private final CatalogConfig config;
+    private final Scheduler scheduler = new Scheduler(InstantSource.system(), new Decisions());
+    private final OpenRuns runs;
+    private final Watches watches;
+    private final Map<String, Intent> intents = new HashMap<>();
+    private final Ticker storing = new Ticker("catalog-store");
+    private final Queue<Runnable> afterStoring = new ConcurrentLinkedQueue<>();
+    private boolean redefined = true;
+
+    Catalog(CatalogStore store, Events events, ServerConfig server, CatalogConfig config) {
+        this.store = store;
+        this.events = events;
+        this.config = config;
+        this.runs = new OpenRuns(store);
+        this.watches = new Watches(new Lake(server.lake()), scheduler, events);
+    }
+
+    /** Loads what was stored, and takes up what a stop interrupted. */
+    public synchronized void restore(Predicate<TableName> scheduled) {
+        Map<String, Memory> memories = store.all(CatalogStore.Kind.MEMORY, Remembered.class).stream().collect(Collectors.toMap(Remembered::viewId, Remembered::memory));
+        store.all(CatalogStore.Kind.VIEW, ViewSpec.class).forEach(view -> {
+            scheduler.put(view, memories.getOrDefault(view.id(), Memory.NONE));
+            showLag(view.name());
+        });
+        scheduler.triggers().paused().addAll(store.all(CatalogStore.Kind.PAUSE, String.class));
+        scheduler.triggers().setScheduled(scheduled);
+        watches.update();
+        List<Run> interrupted = store.runs(new CatalogStore.RunFilter(Run.Status.InProgress.name(), "", "", Integer.MAX_VALUE, 0));
+        store.all(CatalogStore.Kind.INTENT, Intent.class).forEach(this::submit);
+        for (Run run : interrupted) {
+            if (run.request() == null) {
+                store.put(run.with(Run.Status.Cancelled, Instant.now(), Failure.of(CommonError.CANCELLED, "The catalog stopped during this run. Later runs take up its changes.")));
+            } else {
+                begin(run.runId(), run.request(), run.schedule(), Map.of());
+            }
+        }
+        Metrics.registry().gauge("mlv_queue_depth", () -> read(Scheduler::queueDepth));
+        settle();
+    }
+
+    public synchronized <T> T read(Function<Scheduler, T> reader) { return reader.apply(scheduler); }
+
+    /** Tells the scheduler something, and acts on it. */
+    public synchronized void change(java.util.function.Consumer<Scheduler> change) {
+        change.accept(scheduler);
+        settle();
+    }
+
+    public ViewSpec view(TableName name) { return read(known -> known.view(name)).orElseThrow(() -> notFound(name)); }
+
+    public synchronized boolean isShortcut(TableName source) { return watches.isShortcut(source); }
+
+    public void onChange(SourceChange change) { change(known -> watches.onChange(change)); }
+
+    public void tick() {
+        change(known -> {
+            known.tick();
+            runs.all().stream().filter(run -> run.startedAt().plus(config.runTimeLimit()).isBefore(Instant.now())).forEach(run -> known.cancel(run.runId()));
+        });
+    }
+
+    public void reconcile() {
+        change(known -> watches.probe(known.views()));
+        store.pruneRuns(Instant.now().minus(config.history()));
+    }
+
+    public synchronized void announceFolders() { watches.announceFolders(); }
+
+    /** A request that cannot be met gives a run that has failed. A repeated request id gives the first run. */
+    public synchronized Started start(RefreshRequest request, @Nullable String schedule, Map<String, String> properties) {
+        if (request.requestId() != null && request.requestId().length() > MAX_REQUEST_ID) {
+            throw new LakeviewsException(CommonError.INVALID_REQUEST, "requestId may have at most " + MAX_REQUEST_ID + " characters.");
+        }
+        Optional<Run> earlier = Optional.ofNullable(request.requestId()).flatMap(store::runOfRequest);
+        Started started = earlier.map(run -> new Started(run.runId(), CompletableFuture.completedFuture(run))).orElseGet(() -> begin(UUID.randomUUID().toString(), request, schedule, properties));
+        settle();
+        return started;
+    }
+
+    public synchronized Optional<Run> run(String id) { return runs.find(id).or(() -> store.run(id)); }
+
+    public synchronized Started define(ViewSpec candidate) {
+        String id = UUID.randomUUID().toString();
+        watches.probe(withUpstream(List.of(candidate)));
+        scheduler.define(id, candidate);
+        Started started = new Started(id, runs.open(id, Run.Trigger.Definition, null, null));
+        settle();
+        return started;
+    }
+
+    public Started drop(ViewSpec view, RefreshCommand.Action action) { return intend(new Intent(view, action, null, List.of())); }
+
+    public Started rename(ViewSpec view, ViewSpec renamed, List<ViewSpec> dependants) { return intend(new Intent(view, RefreshCommand.Action.RENAME, renamed, dependants)); }
+
+    /** Changes definitions that need no trial. */
+    public void put(List<ViewSpec> views) {
+        change(known -> views.stream().filter(view -> known.view(view.name()).isPresent()).forEach(this::store));
+        store.flush();
+    }
+
+    public void setPaused(List<String> names, boolean paused) {
+        change(known -> names.forEach(name -> {
+            if (paused) {
+                known.triggers().paused().add(name);
+                store.put(CatalogStore.Kind.PAUSE, name, name);
+            } else {
+                known.triggers().paused().remove(name);
+                store.delete(CatalogStore.Kind.PAUSE, name);
+            }
+        }));
+        store.flush();
+    }
+
+    /** The views that a request names, without their upstream views. */
+    public synchronized List<ViewSpec> chosen(RefreshRequest request) {
+        NameContext context = request.context();
+        List<String> views = requireNonNullElse(request.views(), List.of());
+        List<String> sources = requireNonNullElse(request.sources(), List.of());
+        if (views.isEmpty() && sources.isEmpty()) {
+            return scheduler.views().stream().filter(view -> request.lakehouse() != null ? NameContext.of(view.name()).lakehouseName().equals(context.lakehouseName()) : request.workspace() == null || view.name().workspace().equals(context.workspace())).toList();
+        }
+        List<TableName> readers = sources.stream().map(context::resolve).flatMap(source -> {
+            if (scheduler.readers(source).isEmpty()) {
+                throw new LakeviewsException(CommonError.TABLE_NOT_FOUND, "No view reads " + source + ". mlv lineage lists the sources.");
+            }
+            return scheduler.readers(source).stream();
+        }).map(ViewSpec::name).toList();
+        Iterable<TableName> downstream = Traverser.<TableName>forGraph(name -> scheduler.readers(name).stream().map(ViewSpec::name).toList()).breadthFirst(readers);
+        return Stream.concat(views.stream().map(context::resolve), StreamSupport.stream(downstream.spliterator(), false)).distinct().map(this::view).toList();
+    }
+
+    /** Refuses an unknown mode. */
+    public static boolean isFull(RefreshRequest request) {
+        String mode = requireNonNullElse(request.mode(), "optimal");
+        if (!mode.matches("(?i)optimal|full")) {
+            throw new LakeviewsException(CommonError.INVALID_REQUEST, "mode is optimal or full, not '" + mode + "'.");
+        }
+        return mode.equalsIgnoreCase("full");
+    }
+
+    private static LakeviewsException notFound(TableName name) {
+        return new LakeviewsException(CommonError.VIEW_NOT_FOUND, "There is no materialized lake view " + name + ". SHOW MATERIALIZED LAKE VIEWS lists them.");
+    }
+
+    @PreDestroy
+    void stop() { storing.close(); }
+
+    private Started begin(String id, RefreshRequest request, @Nullable String schedule, Map<String, String> properties) {
+        Started started = new Started(id, runs.open(id, schedule == null ? Run.Trigger.Request : Run.Trigger.Schedule, schedule, request));
+        try {
+            boolean full = isFull(request);
+            if (schedule != null && runs.all().stream().filter(run -> schedule.equals(run.schedule())).count() > 1) {
+                afterStoring.add(runs.close(id, Run.Status.Skipped, Failure.of(CommonError.CANCELLED, "The schedule's previous run is still in progress.")));
+                return started;
+            }
+            List<ViewSpec> views = chosen(request);
+            Set<TableName> names = views.stream().map(ViewSpec::name).collect(Collectors.toCollection(LinkedHashSet::new));
+            watches.probe(withUpstream(views));
+            scheduler.request(new Demand(id, RefreshCommand.Cause.REQUEST, Instant.now(), full ? names::contains : view -> false, !Objects.equals(request.upstream(), false), properties), names);
+        } catch (LakeviewsException e) {
+            afterStoring.add(runs.close(id, Run.Status.Failed, e.failure()));
+        }
+        return started;
+    }
+
+    private List<ViewSpec> withUpstream(List<ViewSpec> views) {
+        List<ViewSpec> all = new ArrayList<>(views);
+        Traverser.<TableName>forGraph(name -> scheduler.view(name).map(ViewSpec::sources).orElse(List.of())).breadthFirst(views.stream().flatMap(view -> view.sources().stream()).toList()).forEach(name -> scheduler.view(name).ifPresent(all::add));
+        return all;
+    }
+
+    private Started intend(Intent intent) {
+        store.put(CatalogStore.Kind.INTENT, intent.view().id(), intent);
+        store.flush();
+        synchronized (this) {
+            Started started = submit(intent);
+            settle();
+            return started;
+        }
+    }
+
+    private Started submit(Intent intent) {
+        String id = UUID.randomUUID().toString();
+        String viewId = intent.view().id();
+        try {
+            scheduler.submit(id, view(intent.view().name()).name(), intent.action(), intent.renamed());
+        } catch (LakeviewsException e) {
+            store.delete(CatalogStore.Kind.INTENT, viewId);
+            return new Started(id, CompletableFuture.failedFuture(e));
+        }
+        intents.put(viewId, intent);
+        return new Started(id, runs.open(id, Run.Trigger.Definition, null, null).whenComplete((run, failure) -> {
+            store.delete(CatalogStore.Kind.INTENT, viewId);
+            store.flush();
+        }));
+    }
+
+    private void store(ViewSpec view) {
+        scheduler.put(view, Memory.NONE);
+        store.put(CatalogStore.Kind.VIEW, view.id(), view);
+    }
+
+    private void settle() {
+        if (redefined) {
+            redefined = false;
+            intents.values().removeIf(intent -> {
+                boolean done = scheduler.view(intent.view().name()).isEmpty();
+                intent.dependants().stream().filter(view -> done && scheduler.view(view.name()).isPresent()).forEach(this::store);
+                return done;
+            });
+            watches.update();
+        }
+        scheduler.advance();
+        afterStoring.addAll(runs.closeFinished(scheduler::isOpen));
+        if (store.hasPending()) {
+            storing.soon(this::flush);
+        }
+    }
+
+    private void flush() {
+        List<Runnable> callers = List.copyOf(afterStoring);
+        store.flush();
+        afterStoring.removeAll(callers);
+        callers.forEach(Runnable::run);
+    }
+
+    private void showLag(TableName view) {
+        Metrics.registry().gauge("mlv_view_lag_seconds", () -> read(known -> known.view(view).map(spec -> known.freshness(view).lag().toMillis() / 1000.0).orElse(0.0)), Metrics.view(view));
+    }
+
+    private final class Decisions implements Scheduler.Effects {
+        @Override
+        public void send(String runId, RefreshCommand command) {
+            events.hint(Topics.REFRESH_COMMANDS, command.viewId(), command);
+            runs.steps(runId);
+        }
+
+        @Override
+        public void ended(String runId, Run.Step step) {
+            runs.steps(runId).add(step);
+            if (step.status() == Run.Status.Failed) {
+                LOG.infof("%s failed with %s in run %s", step.view(), requireNonNull(step.failure()).code(), runId);
+            }
+        }
+
+        @Override
+        public void remember(ViewSpec view, Memory memory) { store.put(CatalogStore.Kind.MEMORY, view.id(), new Remembered(view.id(), memory)); }
+
+        @Override
+        public void redefined(Optional<ViewSpec> before, Optional<ViewSpec> after) {
+            redefined = true;
+            before.ifPresent(view -> {
+                store.delete(CatalogStore.Kind.VIEW, view.id());
+                store.delete(CatalogStore.Kind.MEMORY, view.id());
+                Metrics.forget(view.name(), "mlv_view_lag_seconds"::equals);
+            });
+            after.ifPresent(view -> {
+                store.put(CatalogStore.Kind.VIEW, view.id(), view);
+                showLag(view.name());
+            });
+        }
+    }
+}

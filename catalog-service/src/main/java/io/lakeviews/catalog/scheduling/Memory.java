@@ -1,0 +1,20 @@
+package io.lakeviews.catalog.scheduling;
+
+import io.lakeviews.contracts.errors.Failure;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import io.lakeviews.contracts.refresh.RefreshOutcome;
+import io.lakeviews.contracts.api.Run;
+/**
+ * What the scheduler remembers of a view between restarts. Losing it costs only a refresh that finds nothing to do.
+ *
+ * @param seen the state of each input at the last attempt
+ * @param last the last attempt that succeeded
+ * @param failure of the last attempt, if that failed
+ */
+public record Memory(Map<String, String> seen, Run.@Nullable Step last, @Nullable Failure failure) {
+    public static final Memory NONE = new Memory(Map.of(), null, null);
+
+    Optional<RefreshOutcome> outcome() { return Optional.ofNullable(last).map(Run.Step::outcome); }
+}

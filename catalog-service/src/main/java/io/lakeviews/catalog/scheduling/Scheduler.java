@@ -1,0 +1,448 @@
+package io.lakeviews.catalog.scheduling;
+
+import java.util.ArrayList;
+import io.lakeviews.contracts.views.ClockUse;
+import java.util.Collection;
+import io.lakeviews.contracts.errors.CommonError;
+import java.time.Duration;
+import io.lakeviews.contracts.errors.ErrorCategory;
+import io.lakeviews.contracts.errors.Failure;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Predicate;
+import io.lakeviews.contracts.refresh.Reason;
+import io.lakeviews.contracts.refresh.RefreshCommand;
+import io.lakeviews.contracts.refresh.RefreshOutcome;
+import io.lakeviews.contracts.refresh.RefreshPolicy;
+import io.lakeviews.contracts.refresh.RefreshResult;
+import io.lakeviews.contracts.api.Run;
+import java.util.Set;
+import io.lakeviews.contracts.changes.SourceHead;
+import io.lakeviews.contracts.refresh.SourcePin;
+import java.util.stream.Stream;
+import io.lakeviews.contracts.names.TableName;
+import java.util.TreeMap;
+import java.util.UUID;
+import io.lakeviews.contracts.errors.ViewError;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
+
+/**
+ * Decides what refreshes when. It does no I/O and is not thread-safe. At most one command of a view is in flight, and
+ * changes that arrive meanwhile merge into its next target.
+ */
+public final class Scheduler {
+    /** What the scheduler decides. The calls must not call back into it. */
+    public interface Effects {
+        void send(String runId, RefreshCommand command);
+
+        void ended(String runId, Run.Step step);
+
+        void remember(ViewSpec view, Memory memory);
+
+        /** A create, replace, rename or drop took effect. */
+        void redefined(Optional<ViewSpec> before, Optional<ViewSpec> after);
+    }
+
+    private static final Duration SILENCE = Duration.ofSeconds(5);
+    private static final Duration FIRST_BACKOFF = Duration.ofMillis(500);
+    private static final Duration RETRY_LATER = Duration.ofSeconds(30);
+    private static final Duration WORTH_RESTING = Duration.ofSeconds(1);
+    private static final int MAX_RETRIES = 3;
+    private static final int MAX_CHANGED_FILES = 1000;
+
+    private final InstantSource clock;
+    private final Effects effects;
+    private final Triggers triggers = new Triggers();
+    private final ViewGraph graph = new ViewGraph();
+    private final Map<String, Target> inFlight = new LinkedHashMap<>();
+    private final Multiset<String> openTargets = HashMultiset.create();
+    /** The nodes to look at, each with the run that its automatic refresh would join. */
+    private final Map<Node, String> work = new LinkedHashMap<>();
+    private final Set<String> automaticRuns = new HashSet<>();
+    private long sequence;
+
+    public Scheduler(InstantSource clock, Effects effects) {
+        this.clock = clock;
+        this.effects = effects;
+    }
+
+    public Triggers triggers() { return triggers; }
+
+    public Optional<ViewSpec> view(TableName name) { return Optional.ofNullable(graph.views.get(name)).filter(node -> node.exists).map(node -> node.spec); }
+
+    public List<ViewSpec> views() { return graph.views.values().stream().filter(node -> node.exists).map(node -> node.spec).toList(); }
+
+    public List<ViewSpec> readers(TableName source) { return graph.readers(source.toString()).stream().filter(node -> !node.isFolder).map(node -> node.spec).toList(); }
+
+    public SourceHead head(String key) { return graph.head(key); }
+
+    public boolean isOpen(String runId) { return openTargets.contains(runId); }
+
+    public int queueDepth() { return openTargets.size(); }
+
+    public Freshness freshness(TableName name) {
+        Node node = requireNonNull(graph.views.get(name));
+        return Freshness.of(node, node.staleSince == null ? Duration.ZERO : Duration.between(node.staleSince, clock.instant()));
+    }
+
+    /** Adds a view that exists, or changes its definition without a trial. */
+    public void put(ViewSpec spec, Memory memory) {
+        Node node = graph.views.computeIfAbsent(spec.name(), name -> new Node(spec, memory, false));
+        install(node, spec);
+        touch(node, newRun());
+    }
+
+    /** {@code changedFiles} are those since the head that the scheduler has; null if unknown. */
+    public void observe(String key, SourceHead head, @Nullable List<String> changedFiles) {
+        if (head.equals(graph.head(key))) {
+            return;
+        }
+        graph.setHead(key, head);
+        String run = newRun();
+        for (Node reader : graph.readers(key)) {
+            if (changedFiles == null || reader.changedFiles == null || reader.changedFiles.size() > MAX_CHANGED_FILES) {
+                reader.changedFiles = null;
+            } else {
+                reader.changedFiles.addAll(changedFiles);
+            }
+            touch(reader, run);
+        }
+    }
+
+    /** The view's own table has a commit that may be another engine's. */
+    public void suspect(TableName view) {
+        Node node = requireNonNull(graph.views.get(view));
+        node.suspect = true;
+        touch(node, newRun());
+    }
+
+    public void request(Demand demand, Collection<TableName> views) {
+        Map<Node, Target> targets = new HashMap<>();
+        Set<TableName> chosen = Set.copyOf(views);
+        views.forEach(view -> target(requireNonNull(graph.views.get(view)), demand, null, targets, node -> demand.upstream() || node.isFolder || chosen.contains(node.spec.name())));
+    }
+
+    /** Tries a definition, by building the view. The old one stays if that fails. */
+    public void define(String runId, ViewSpec candidate) {
+        graph.checkNoCycle(candidate.name(), candidate.sources());
+        Node node = graph.views.computeIfAbsent(candidate.name(), name -> new Node(candidate, Memory.NONE, false));
+        target(node, Demand.of(runId, RefreshCommand.Cause.DEFINITION, clock.instant()), candidate, new HashMap<>(), parent -> !triggers.isBoundary(parent));
+    }
+
+    /** Queues a drop, or a rename to the name in {@code renamed}. */
+    public void submit(String runId, TableName view, RefreshCommand.Action action, @Nullable ViewSpec renamed) {
+        if (renamed != null) {
+            graph.checkNoCycle(renamed.name(), renamed.sources());
+        }
+        enqueue(new Target(requireNonNull(graph.views.get(view)), Demand.of(runId, RefreshCommand.Cause.DEFINITION, clock.instant()), action, renamed));
+    }
+
+    public void cancel(String runId) {
+        for (Target target : graph.nodes().flatMap(node -> node.queue.stream()).filter(target -> target.demand.runId().equals(runId) && target.refreshes()).toList()) {
+            target.cancelled = true;
+            if (target.command != null) {
+                effects.send(runId, target.command.cancelling());
+            } else {
+                end(target, Run.Status.Cancelled, null, Failure.of(CommonError.CANCELLED, "The run was cancelled."));
+            }
+        }
+    }
+
+    /** A result that nothing waits for is a repeat, and is ignored. */
+    public void onResult(RefreshResult result) {
+        Target target = inFlight.remove(result.commandId());
+        if (target == null) {
+            return;
+        }
+        target.command = null;
+        Failure failure = result.failure();
+        if (failure != null && failure.category() == ErrorCategory.EXTERNAL && !target.cancelled && target.failures < MAX_RETRIES) {
+            target.notBefore = clock.instant().plus(FIRST_BACKOFF.multipliedBy(1L << target.failures++));
+            target.node.changedFiles = null;
+        } else if (failure != null) {
+            failed(target, result, failure);
+        } else {
+            succeeded(target, result);
+        }
+    }
+
+    /** Workers hold these commands. */
+    public void onHeartbeat(Collection<String> commandIds) {
+        commandIds.stream().map(inFlight::get).filter(Objects::nonNull).forEach(target -> target.sentAt = clock.instant());
+    }
+
+    /** Resends the commands that no worker has vouched for. */
+    public void resendSilent() {
+        for (Target target : inFlight.values()) {
+            if (target.sentAt.plus(SILENCE).isBefore(clock.instant())) {
+                target.sentAt = clock.instant();
+                effects.send(target.demand.runId(), requireNonNull(target.command));
+            }
+        }
+    }
+
+    /** Looks again at what waits for a time or a trigger. */
+    public void tick() {
+        Instant now = clock.instant();
+        graph.nodes().forEach(node -> {
+            if (node.retryAt.isBefore(now)) {
+                node.retryAt = Instant.MAX;
+                node.suspect = true;
+                node.touched = true;
+            }
+            node.touched |= node.queue.isEmpty() && !node.blocked && node.hasExpired(now);
+            if (node.queue.isEmpty() ? node.touched && triggers.followsChanges(node.spec) : !node.isRefreshing()) {
+                work.putIfAbsent(node, "");
+            }
+        });
+    }
+
+    public void forgetUnwatched(Set<String> watched) { graph.prune(watched); }
+
+    /** Acts on all that has been reported. */
+    public void advance() {
+        while (!work.isEmpty()) {
+            Node node = work.keySet().iterator().next();
+            String run = requireNonNull(work.remove(node));
+            if (node.touched && node.exists) {
+                consider(node, run);
+            }
+            if (!node.queue.isEmpty() && !node.isRefreshing()) {
+                start(node.queue.getFirst());
+            }
+        }
+        automaticRuns.removeIf(run -> !isOpen(run));
+    }
+
+    private void consider(Node node, String run) {
+        Instant now = clock.instant();
+        boolean stale = node.suspect || node.hasExpired(now) || !inputs(node, node.spec, null).seen().equals(node.memory.seen());
+        node.staleSince = stale ? requireNonNullElse(node.staleSince, now) : node.memory.failure() == null && node.queue.isEmpty() ? null : node.staleSince;
+        if (!node.queue.isEmpty()) {
+            return;
+        }
+        if (!stale) {
+            node.touched = false;
+        } else if (triggers.followsChanges(node.spec) && !now.isBefore(node.restsUntil) && !now.isBefore(triggers.due(node, requireNonNull(node.staleSince)))) {
+            // With one input there is nothing to agree with, so the view takes whatever that input has.
+            boolean alone = node.spec.sources().size() == 1;
+            target(node, Demand.of(automaticRuns.contains(run) ? run : newRun(), RefreshCommand.Cause.CHANGE, now), null, new HashMap<>(), parent -> parent.isFolder || (!alone && !triggers.isBoundary(parent)));
+        }
+    }
+
+    private Target target(Node node, Demand demand, @Nullable ViewSpec candidate, Map<Node, Target> known, Predicate<Node> follows) {
+        Target existing = known.get(node);
+        if (existing != null) {
+            return existing;
+        }
+        Target target = new Target(node, demand, node.isFolder ? RefreshCommand.Action.LAND : demand.full().test(node.spec.name()) ? RefreshCommand.Action.REBUILD : RefreshCommand.Action.REFRESH, candidate);
+        known.put(node, target);
+        // A definition ahead in the queue may be in force by the time this target starts.
+        List<TableName> sources = candidate != null ? candidate.sources() : Stream.concat(Stream.of(node.spec), node.queue.stream().map(Target::spec)).flatMap(spec -> spec.sources().stream()).distinct().toList();
+        for (TableName source : sources) {
+            target.heads.put(source.toString(), graph.head(source.toString()));
+            graph.producer(source).filter(follows).ifPresent(parent -> {
+                Target upstream = target(parent, demand, null, known, follows);
+                upstream.waiting.add(node);
+                target.upstream.put(source, upstream);
+            });
+        }
+        node.touched = false;
+        enqueue(target);
+        return target;
+    }
+
+    private void enqueue(Target target) {
+        target.node.queue.add(target);
+        openTargets.add(target.demand.runId());
+        work.putIfAbsent(target.node, "");
+    }
+
+    private void start(Target target) {
+        Node node = target.node;
+        Instant now = clock.instant();
+        if (now.isBefore(target.notBefore) || target.upstream.values().stream().anyMatch(parent -> !parent.done)) {
+            return;
+        }
+        Optional<Target> failedParent = target.upstream.values().stream().filter(parent -> parent.outcome.isEmpty()).findAny();
+        if (failedParent.isPresent() && target.demand.cause() != RefreshCommand.Cause.DEFINITION) {
+            node.blocked = true;
+            end(target, Run.Status.Skipped, null, Failure.of(ViewError.UPSTREAM_FAILED, "It waits for " + failedParent.get().node.spec.name() + ", which did not refresh."));
+            return;
+        }
+        target.inputs = target.refreshes() ? inputs(node, target.spec(), target) : Inputs.NONE;
+        if (target.refreshes() && !needsCommand(target, now)) {
+            node.blocked = false;
+            node.staleSince = node.touched || node.memory.failure() != null ? node.staleSince : null;
+            target.outcome = node.memory.failure() == null ? node.memory.outcome() : Optional.empty();
+            boolean shown = target.demand.cause() == RefreshCommand.Cause.REQUEST && !node.isFolder;
+            close(target, shown ? new Run.Step(node.spec.name(), Run.Status.Completed, now, 0, target.outcome.orElseThrow().unchanged(Reason.UP_TO_DATE, "No source has a new commit."), null, target.inputs.boundaries()) : null);
+        } else if (!now.isBefore(node.restsUntil) || node.queue.stream().anyMatch(queued -> !queued.isAutomatic())) {
+            send(target, now);
+        }
+    }
+
+    private static boolean needsCommand(Target target, Instant now) {
+        Node node = target.node;
+        boolean requested = target.demand.cause() == RefreshCommand.Cause.REQUEST;
+        boolean unwatchable = ViewGraph.folderKey(node, node.spec).isPresent() || node.memory.outcome().filter(outcome -> outcome.clockUse() == ClockUse.TIME).isPresent();
+        return target.candidate != null || target.action == RefreshCommand.Action.REBUILD || target.failures > 0 || node.suspect || node.hasExpired(now) || !target.inputs.seen().equals(node.memory.seen()) || (requested && (unwatchable || node.memory.failure() != null)) || (node.isFolder && !target.isAutomatic());
+    }
+
+    private void send(Target target, Instant now) {
+        Node node = target.node;
+        ViewSpec spec = target.spec();
+        sequence = Math.max(sequence + 1, now.toEpochMilli() * 1000);
+        Map<String, String> properties = new TreeMap<>(spec.properties());
+        properties.putAll(target.demand.properties());
+        // Only the view that a definition is for gets that cause.
+        RefreshCommand.Cause cause = target.demand.cause() == RefreshCommand.Cause.DEFINITION && target.candidate == null ? RefreshCommand.Cause.CHANGE : target.demand.cause();
+        RefreshCommand command = new RefreshCommand(UUID.randomUUID().toString(), spec.id(), sequence, target.action, cause, node.spec.name(), node.isFolder ? null : spec.definition(), properties, target.inputs.pins(), target.isAutomatic() && node.changedFiles != null ? List.copyOf(node.changedFiles) : null, target.demand.clock());
+        node.changedFiles = new HashSet<>();
+        node.suspect = false;
+        node.blocked = false;
+        target.command = command;
+        target.sentAt = now;
+        inFlight.put(command.commandId(), target);
+        effects.send(target.demand.runId(), command);
+    }
+
+    /** As the target fixed them, or with no target as they are now. */
+    private Inputs inputs(Node node, ViewSpec spec, @Nullable Target target) {
+        Inputs inputs = new Inputs(new TreeMap<>(), new ArrayList<>(), new ArrayList<>());
+        inputs.seen().put(Inputs.DEFINITION, spec == node.spec ? node.digest : spec.digest());
+        ViewGraph.folderKey(node, spec).ifPresent(key -> inputs.seen().put(key, Inputs.token(graph.head(key))));
+        for (TableName source : spec.sources()) {
+            String key = source.toString();
+            Optional<Node> parent = graph.producer(source);
+            Optional<RefreshOutcome> made = Optional.ofNullable(target).map(own -> own.upstream.get(source)).flatMap(upstream -> upstream.outcome);
+            Optional<RefreshOutcome> outcome = parent.flatMap(producer -> made.or(producer.memory::outcome));
+            SourceHead head = target == null ? graph.head(key) : target.heads.getOrDefault(key, graph.head(key));
+            inputs.seen().put(key, outcome.map(result -> result.view().toString()).orElse(Inputs.token(head)));
+            if (outcome.isPresent()) {
+                inputs.pins().add(Inputs.pin(source, outcome.get()));
+            } else if (head.kind() == SourceHead.Kind.DELTA) {
+                inputs.pins().add(new SourcePin(source, head.version(), Map.of()));
+            }
+            if (made.isEmpty() && parent.filter(producer -> producer.staleSince != null).isPresent() && (spec.sources().size() > 1 || target == null || !target.isAutomatic())) {
+                inputs.boundaries().add(source);
+            }
+        }
+        return inputs;
+    }
+
+    private void succeeded(Target target, RefreshResult result) {
+        Node node = target.node;
+        Optional<ViewSpec> before = node.exists ? Optional.of(node.spec) : Optional.empty();
+        Run.Step step = step(target, Run.Status.Completed, result, null);
+        target.outcome = Optional.ofNullable(result.outcome());
+        if (target.refreshes()) {
+            node.memory = new Memory(target.inputs.seen(), step, null);
+            node.staleSince = node.touched ? target.demand.clock() : null;
+            boolean costly = target.isAutomatic() && result.durationMillis() > WORTH_RESTING.toMillis() && target.outcome.filter(outcome -> outcome.policy() == RefreshPolicy.FULL).isPresent();
+            node.restsUntil = costly ? clock.instant().plusMillis(result.durationMillis()) : Instant.MIN;
+        }
+        close(target, step);
+        touchReaders(node, target);
+        if (target.candidate != null) {
+            install(node, target.candidate);
+            touch(node, "");
+            touchReaders(node, target);
+            effects.redefined(before, Optional.of(target.candidate));
+        } else if (!target.refreshes()) {
+            remove(node);
+            effects.redefined(before, Optional.empty());
+            return;
+        }
+        remember(node);
+    }
+
+    private void failed(Target target, RefreshResult result, Failure failure) {
+        Node node = target.node;
+        node.changedFiles = null;
+        boolean cancelled = failure.is(CommonError.CANCELLED);
+        if (target.refreshes() && target.candidate == null && !cancelled) {
+            node.memory = new Memory(target.inputs.seen(), node.memory.last(), failure);
+            node.retryAt = failure.category() == ErrorCategory.EXTERNAL ? clock.instant().plus(RETRY_LATER) : Instant.MAX;
+            remember(node);
+        }
+        end(target, cancelled ? Run.Status.Cancelled : Run.Status.Failed, result, failure);
+        if (!node.exists && target.refreshes()) {
+            // Clears what the first build left behind.
+            enqueue(new Target(node, target.demand, RefreshCommand.Action.PURGE, null));
+        } else if (!node.exists) {
+            remove(node);
+        }
+    }
+
+    private void end(Target target, Run.Status status, @Nullable RefreshResult result, Failure failure) {
+        // A view whose own request was cancelled, or whose new definition failed, may still have changes waiting.
+        target.node.touched |= target.candidate != null || (status == Run.Status.Cancelled && !target.isAutomatic());
+        close(target, step(target, status, result, failure));
+    }
+
+    private Run.Step step(Target target, Run.Status status, @Nullable RefreshResult result, @Nullable Failure failure) {
+        return new Run.Step(target.spec().name(), status, result == null ? clock.instant() : result.startedAt(), result == null ? 0 : result.durationMillis(), result == null ? null : result.outcome(), failure, target.inputs.boundaries());
+    }
+
+    private void close(Target target, Run.@Nullable Step step) {
+        target.done = true;
+        target.node.queue.remove(target);
+        target.upstream.clear();
+        if (step != null && (target.node.exists || target.refreshes())) {
+            effects.ended(target.demand.runId(), step);
+        }
+        openTargets.remove(target.demand.runId());
+        target.waiting.forEach(child -> work.putIfAbsent(child, ""));
+        work.putIfAbsent(target.node, "");
+    }
+
+    private void install(Node node, ViewSpec spec) {
+        graph.unlink(node);
+        graph.views.remove(node.spec.name());
+        node.spec = spec;
+        node.digest = spec.digest();
+        node.exists = true;
+        graph.views.put(spec.name(), node);
+        graph.link(node);
+    }
+
+    private void remove(Node node) {
+        graph.unlink(node);
+        graph.views.remove(node.spec.name());
+        List.copyOf(node.queue).forEach(target -> end(target, Run.Status.Failed, null, Failure.of(CommonError.VIEW_NOT_FOUND, node.spec.name() + " was dropped.")));
+        node.exists = false;
+    }
+
+    private void remember(Node node) {
+        if (!node.isFolder) {
+            effects.remember(node.spec, node.memory);
+        }
+    }
+
+    private void touchReaders(Node node, Target cause) {
+        graph.readers(node.spec.name().toString()).stream().filter(reader -> reader != node).forEach(reader -> touch(reader, cause.demand.runId()));
+    }
+
+    private void touch(Node node, String run) {
+        node.touched = true;
+        work.put(node, run);
+    }
+
+    private String newRun() {
+        String run = UUID.randomUUID().toString();
+        automaticRuns.add(run);
+        return run;
+    }
+}

@@ -1,0 +1,50 @@
+package io.lakeviews.catalog.scheduling;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import io.lakeviews.contracts.refresh.RefreshCommand;
+import io.lakeviews.contracts.refresh.RefreshOutcome;
+import io.lakeviews.contracts.changes.SourceHead;
+import io.lakeviews.contracts.names.TableName;
+/**
+ * One view's part of a demand. It fixes the base tables' versions when it is set, and reads each upstream view as
+ * that view's own target for the same demand left it. So both sides of a diamond agree, however far one has moved on.
+ */
+final class Target {
+    final Node node;
+    final Demand demand;
+    final RefreshCommand.Action action;
+    /** A definition on trial; the node gets it if this target succeeds. */
+    final @Nullable ViewSpec candidate;
+    final Map<String, SourceHead> heads = new HashMap<>();
+    final Map<TableName, Target> upstream = new HashMap<>();
+    final List<Node> waiting = new ArrayList<>();
+
+    @Nullable RefreshCommand command;
+    Inputs inputs = Inputs.NONE;
+    Instant sentAt = Instant.MIN;
+    Instant notBefore = Instant.MIN;
+    int failures;
+    boolean cancelled;
+    boolean done;
+    /** Empty once done if it did not succeed. */
+    Optional<RefreshOutcome> outcome = Optional.empty();
+
+    Target(Node node, Demand demand, RefreshCommand.Action action, @Nullable ViewSpec candidate) {
+        this.node = node;
+        this.demand = demand;
+        this.action = action;
+        this.candidate = candidate;
+    }
+
+    ViewSpec spec() { return candidate == null ? node.spec : candidate; }
+
+    boolean isAutomatic() { return demand.cause() == RefreshCommand.Cause.CHANGE; }
+
+    boolean refreshes() { return action == RefreshCommand.Action.REFRESH || action == RefreshCommand.Action.REBUILD || action == RefreshCommand.Action.LAND; }
+}

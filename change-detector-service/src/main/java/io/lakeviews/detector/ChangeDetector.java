@@ -1,0 +1,111 @@
+package io.lakeviews.detector;
+
+import java.nio.file.ClosedWatchServiceException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.time.Duration;
+import java.nio.file.FileSystems;
+import java.util.HashMap;
+import java.io.IOException;
+import java.util.List;
+import org.jboss.logging.Logger;
+import java.util.Map;
+import java.nio.file.Path;
+import java.util.Set;
+import io.lakeviews.contracts.changes.SourceChange;
+import java.nio.file.StandardWatchEventKinds;
+import io.lakeviews.support.Ticker;
+import io.lakeviews.contracts.changes.Watch;
+import java.nio.file.WatchKey;
+import java.nio.file.WatchService;
+/** Watches places by file-system events, with polling as the safety net. Thread-safe. */
+final class ChangeDetector implements AutoCloseable {
+    private static final Logger LOG = Logger.getLogger(ChangeDetector.class);
+
+    private final java.util.function.Consumer<SourceChange> listener;
+    private final WatchService notifications;
+    /** Owns the places and the registrations. */
+    private final Ticker thread = new Ticker("detector");
+    private final Map<String, WatchedPlace> places = new HashMap<>();
+    private final com.google.common.collect.SetMultimap<WatchKey, String> placesByFolder = com.google.common.collect.HashMultimap.create();
+    private final Set<String> queued = ConcurrentHashMap.newKeySet();
+
+    ChangeDetector(Duration pollInterval, java.util.function.Consumer<SourceChange> listener) throws IOException {
+        this.listener = listener;
+        this.notifications = FileSystems.getDefault().newWatchService();
+        thread.every(pollInterval, () -> places.forEach((key, place) -> {
+            if (place.isDue()) {
+                lookSoon(key);
+            }
+        }));
+        Thread waiter = new Thread(this::awaitNotifications, "detector-notifications");
+        waiter.setDaemon(true);
+        waiter.start();
+    }
+
+    /** Reports the place's head even if it was already watched. */
+    void watch(Watch watch) {
+        WatchedPlace place = new WatchedPlace(watch);
+        thread.soon(() -> {
+            places.put(watch.key(), place);
+            lookSoon(watch.key());
+        });
+    }
+
+    void forget(String key) {
+        thread.soon(() -> {
+            places.remove(key);
+            for (WatchKey folder : List.copyOf(placesByFolder.keySet())) {
+                if (placesByFolder.remove(folder, key) && !placesByFolder.containsKey(folder)) {
+                    folder.cancel();
+                }
+            }
+        });
+    }
+
+    @Override
+    public void close() throws IOException {
+        notifications.close();
+        thread.close();
+    }
+
+    private void awaitNotifications() {
+        try {
+            while (true) {
+                WatchKey folder = notifications.take();
+                boolean matters = folder.pollEvents().stream().anyMatch(event -> !String.valueOf(event.context()).startsWith("."));
+                boolean gone = !folder.reset();
+                if (matters || gone) {
+                    thread.soon(() -> (gone ? placesByFolder.removeAll(folder) : placesByFolder.get(folder)).forEach(this::lookSoon));
+                }
+            }
+        } catch (InterruptedException | ClosedWatchServiceException e) {
+            LOG.debug("Stopped watching");
+        }
+    }
+
+    /** A burst of events makes one look. */
+    private void lookSoon(String key) {
+        if (queued.add(key)) {
+            thread.soon(() -> {
+                queued.remove(key);
+                WatchedPlace place = places.get(key);
+                if (place != null) {
+                    place.look().ifPresent(listener);
+                    // What arrived before a folder was registered raised no event.
+                    if (place.folders().stream().filter(folder -> register(folder, key)).count() > 0) {
+                        lookSoon(key);
+                    }
+                }
+            });
+        }
+    }
+
+    private boolean register(Path folder, String key) {
+        try {
+            return placesByFolder.put(folder.register(notifications, StandardWatchEventKinds.ENTRY_CREATE, StandardWatchEventKinds.ENTRY_DELETE, StandardWatchEventKinds.ENTRY_MODIFY), key);
+        } catch (IOException e) {
+            LOG.debugf("%s is only polled: %s", folder, e);
+            return false;
+        }
+    }
+}

@@ -1,0 +1,12 @@
+package io.lakeviews.detector;
+
+import io.smallrye.config.ConfigMapping;
+import java.time.Duration;
+import io.smallrye.config.WithDefault;
+/** How changes are noticed. */
+@ConfigMapping(prefix = "mlv.detector")
+public interface DetectorConfig {
+    /** How often each place is looked at, in case the file system reports nothing. */
+    @WithDefault("5s")
+    Duration pollInterval();
+}

@@ -1,0 +1,28 @@
+package io.lakeviews.contracts.api;
+
+import io.lakeviews.contracts.engine.Column;
+import io.lakeviews.contracts.errors.Failure;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import io.lakeviews.contracts.names.TableName;
+/**
+ * A view as {@code GET /api/views} shows it.
+ *
+ * @param definition the statement that recreates it
+ * @param lagSeconds how long a change has been waiting for it
+ * @param lastRefresh the last that succeeded
+ * @param failure of the last attempt, if that failed
+ */
+public record ViewStatus(TableName name, String id, String definition, List<Column> columns, List<TableName> sources, Map<String, String> properties, State state, boolean paused, double lagSeconds, Run.@Nullable Step lastRefresh, @Nullable Failure failure) {
+    public enum State {
+        Fresh,
+        Stale,
+        Refreshing,
+        /** An upstream view has failed. */
+        Blocked,
+        Failed,
+        /** Its query no longer resolves. */
+        Faulted
+    }
+}

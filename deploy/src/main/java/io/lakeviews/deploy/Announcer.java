@@ -1,0 +1,36 @@
+package io.lakeviews.deploy;
+
+import jakarta.enterprise.context.ApplicationScoped;
+import java.time.Duration;
+import jakarta.enterprise.event.Observes;
+import java.util.Optional;
+import io.lakeviews.support.ServerConfig;
+import io.quarkus.runtime.StartupEvent;
+import java.net.URL;
+import io.quarkus.runtime.Application;
+import io.smallrye.health.SmallRyeHealthReporter;
+
+/** Tells the operator when the server is ready. */
+@ApplicationScoped
+class Announcer {
+    static final String URL = "lakeviews.url";
+
+    /** Runs the step once Quarkus has stopped, when the services need the broker no more. */
+    static void closeLast(Runnable step) {
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            Optional.ofNullable(Application.currentApplication()).ifPresent(Application::awaitShutdown);
+            step.run();
+        }));
+    }
+
+    void announce(@Observes StartupEvent event, SmallRyeHealthReporter health, ServerConfig config) {
+        Thread waiter = new Thread(() -> {
+            while (health.getReadiness().isDown()) {
+                com.google.common.util.concurrent.Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(200));
+            }
+            System.out.println("Lakeviews is ready at " + System.getProperty(URL) + ", on the lake " + config.lake());
+        }, "announcer");
+        waiter.setDaemon(true);
+        waiter.start();
+    }
+}

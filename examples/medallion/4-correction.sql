@@ -1,0 +1,1 @@
+UPDATE bronze.orders SET quantity = 3 WHERE order_id = 500;

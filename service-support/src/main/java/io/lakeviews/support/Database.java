@@ -1,0 +1,68 @@
+package io.lakeviews.support;
+
+import java.util.Arrays;
+import io.lakeviews.contracts.errors.CommonError;
+import java.sql.Connection;
+import org.flywaydb.core.Flyway;
+import io.lakeviews.contracts.json.Json;
+import io.lakeviews.contracts.errors.LakeviewsException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.sql.SQLException;
+import com.zaxxer.hikari.HikariDataSource;
+import org.apache.commons.dbutils.QueryRunner;
+import org.apache.commons.dbutils.handlers.ColumnListHandler;
+
+/** One service's own schema, migrated when it is opened. */
+public final class Database implements AutoCloseable {
+    private static final QueryRunner SQL = new QueryRunner(true);
+
+    /** A statement with its parameters. */
+    public record Update(String sql, List<@Nullable Object> parameters) {
+        public static Update of(String sql, @Nullable Object... parameters) { return new Update(sql, Arrays.asList(parameters)); }
+    }
+
+    private final HikariDataSource pool = new HikariDataSource();
+
+    /** The migrations lie in {@code db/<schema>}. */
+    public Database(ServerConfig config, String schema) {
+        pool.setJdbcUrl(config.databaseUrl());
+        config.databaseUser().ifPresent(pool::setUsername);
+        config.databasePassword().ifPresent(pool::setPassword);
+        pool.setMaximumPoolSize(4);
+        pool.setMinimumIdle(1);
+        Flyway.configure().dataSource(pool).schemas(schema).locations("classpath:db/" + schema).failOnMissingLocations(true).load().migrate();
+    }
+
+    /** All or none. Gives the number of rows changed. */
+    public int update(List<Update> updates) {
+        try (Connection connection = pool.getConnection()) {
+            connection.setAutoCommit(false);
+            int rows = 0;
+            for (Update update : updates) {
+                rows += SQL.update(connection, update.sql(), update.parameters().toArray());
+            }
+            connection.commit();
+            return rows;
+        } catch (SQLException e) {
+            throw unavailable(e);
+        }
+    }
+
+    /** The first column, as JSON of that type. */
+    public <T> List<T> read(Class<T> type, String sql, Object... parameters) {
+        try (Connection connection = pool.getConnection()) {
+            return SQL.query(connection, sql, new ColumnListHandler<Object>(), parameters).stream().map(json -> Json.read(json.toString(), type)).toList();
+        } catch (SQLException e) {
+            throw unavailable(e);
+        }
+    }
+
+    @Override
+    public void close() { pool.close(); }
+
+    /** The cause's message holds the parameters, so only its state is shown. */
+    private static LakeviewsException unavailable(SQLException failure) {
+        return new LakeviewsException(CommonError.UNAVAILABLE, "The database failed (SQL state " + failure.getSQLState() + "). Check that it is running, and try again.");
+    }
+}

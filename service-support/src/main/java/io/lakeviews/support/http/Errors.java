@@ -1,0 +1,72 @@
+package io.lakeviews.support.http;
+
+import jakarta.ws.rs.core.MediaType;
+import io.lakeviews.contracts.errors.CommonError;
+import io.lakeviews.contracts.errors.ErrorCategory;
+import io.lakeviews.contracts.errors.Failure;
+import io.lakeviews.contracts.json.Json;
+import io.lakeviews.contracts.errors.LakeviewsException;
+import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import jakarta.ws.rs.core.Response;
+import jakarta.inject.Singleton;
+import jakarta.ws.rs.WebApplicationException;
+import static java.util.Objects.requireNonNullElse;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.exc.MismatchedInputException;
+import io.quarkus.jackson.ObjectMapperCustomizer;
+import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
+
+/** Gives every failure of a route the same JSON form. */
+@Singleton
+public class Errors implements ObjectMapperCustomizer {
+    private static final Logger LOG = Logger.getLogger(Errors.class);
+
+    public static int status(ErrorCategory category) {
+        return switch (category) {
+            case USER -> 400;
+            case NOT_FOUND -> 404;
+            case CONFLICT -> 409;
+            case EXTERNAL -> 503;
+            case INTERNAL -> 500;
+        };
+    }
+
+    /** Refuses a request with no body. */
+    public static <T> T required(@Nullable T value, String what) {
+        if (value == null) {
+            throw new LakeviewsException(CommonError.INVALID_REQUEST, "The request needs " + what + ".");
+        }
+        return value;
+    }
+
+    @Override
+    public void customize(ObjectMapper mapper) { Json.configure(mapper); }
+
+    @ServerExceptionMapper
+    public Response mismatched(MismatchedInputException failure) { return any(failure); }
+
+    @ServerExceptionMapper
+    public Response any(Exception thrown) {
+        for (Throwable cause : com.google.common.base.Throwables.getCausalChain(thrown)) {
+            if (cause instanceof LakeviewsException known) {
+                return reply(status(known.failure().category()), known.failure());
+            }
+        }
+        Throwable unwrapped = thrown instanceof WebApplicationException ? requireNonNullElse(thrown.getCause(), thrown) : thrown;
+        if (unwrapped instanceof JsonProcessingException json) {
+            return reply(400, Failure.of(CommonError.INVALID_REQUEST, "The body is not the JSON that this route takes: " + json.getOriginalMessage()));
+        }
+        if (thrown instanceof WebApplicationException refusal) {
+            Response.StatusType status = refusal.getResponse().getStatusInfo();
+            return reply(status.getStatusCode(), new Failure(status.toEnum().name(), ErrorCategory.USER, status.getReasonPhrase() + ". /q/openapi lists the routes."));
+        }
+        LOG.error("A request failed", thrown);
+        return reply(500, Failure.of(CommonError.INTERNAL_ERROR, "The server failed. Its log has the cause."));
+    }
+
+    private static Response reply(int status, Failure failure) {
+        return Response.status(status).type(MediaType.APPLICATION_JSON).entity(failure).build();
+    }
+}

@@ -1,0 +1,64 @@
+package io.lakeviews.support.kafka;
+
+import org.eclipse.microprofile.reactive.messaging.Channel;
+import jakarta.enterprise.context.ApplicationScoped;
+import java.util.concurrent.CompletableFuture;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.eclipse.microprofile.reactive.messaging.Emitter;
+import java.time.Instant;
+import io.lakeviews.contracts.json.Json;
+import org.jboss.logging.Logger;
+import java.util.Map;
+import io.lakeviews.support.Metrics;
+import org.jspecify.annotations.Nullable;
+import org.eclipse.microprofile.reactive.messaging.OnOverflow;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import io.lakeviews.contracts.messaging.Topics;
+import java.util.UUID;
+import static java.util.Objects.requireNonNullElse;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import org.apache.kafka.common.header.Headers;
+
+/** Publishes JSON with CloudEvents headers, and reads it back. */
+@ApplicationScoped
+public class Events {
+    private static final Logger LOG = Logger.getLogger(Events.class);
+
+    private final Emitter<ProducerRecord<String, @Nullable String>> emitter;
+
+    Events(@Channel("events") @OnOverflow(OnOverflow.Strategy.UNBOUNDED_BUFFER) Emitter<ProducerRecord<String, @Nullable String>> emitter) { this.emitter = emitter; }
+
+    /** Completes when the broker has it. A null value deletes the key from a compacted topic. */
+    public CompletableFuture<Void> publish(String topic, String key, @Nullable Object value) {
+        return publishJson(topic, key, value == null ? null : Json.write(value));
+    }
+
+    public CompletableFuture<Void> publishJson(String topic, String key, @Nullable String json) {
+        ProducerRecord<String, @Nullable String> message = new ProducerRecord<>(topic, key, json);
+        add(message.headers(), Map.of("ce_specversion", "1.0", "ce_id", UUID.randomUUID().toString(), "ce_source", "/lakeviews", "ce_type", "io.lakeviews." + topic.substring(topic.indexOf('.') + 1) + ".v1", "ce_time", Instant.now().toString(), "content-type", "application/json"));
+        return emitter.send(message).toCompletableFuture();
+    }
+
+    /** For a hint, whose loss the services make up for by themselves. */
+    public void hint(String topic, String key, @Nullable Object value) {
+        CompletableFuture<Void> unused = publish(topic, key, value).exceptionally(failure -> {
+            LOG.warnf("Could not publish to %s: %s", topic, failure.toString());
+            return null;
+        });
+    }
+
+    /** A message that cannot be read or used goes to the dead letters, so that it never blocks its topic. */
+    public <T> void consume(ConsumerRecord<String, String> message, Class<T> type, java.util.function.Consumer<T> handler) {
+        try {
+            handler.accept(Json.read(requireNonNullElse(message.value(), "null"), type));
+        } catch (RuntimeException e) {
+            LOG.warnf("A message on %s could not be used (%s), and went to %s", message.topic(), e.getClass().getSimpleName(), Topics.DEAD_LETTERS);
+            ProducerRecord<String, @Nullable String> letter = new ProducerRecord<>(Topics.DEAD_LETTERS, message.key(), message.value());
+            add(letter.headers(), Map.of("dead-letter-topic", message.topic(), "dead-letter-partition", Integer.toString(message.partition()), "dead-letter-offset", Long.toString(message.offset()), "dead-letter-reason", String.valueOf(e.getMessage())));
+            emitter.send(letter).toCompletableFuture().join();
+            Metrics.registry().counter("mlv_dead_letters").inc();
+        }
+    }
+
+    private static void add(Headers headers, Map<String, String> values) { values.forEach((name, value) -> headers.add(name, value.getBytes(UTF_8))); }
+}
