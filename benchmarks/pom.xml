@@ -12,6 +12,18 @@
   <artifactId>benchmarks</artifactId>
   <description>Times Lakeviews beside what a user could pick instead.</description>
 
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>com.fasterxml.jackson</groupId>
+        <artifactId>jackson-bom</artifactId>
+        <version>${jackson.version}</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
   <dependencies>
     <dependency>
       <groupId>io.lakeviews</groupId>
@@ -37,6 +49,13 @@
       <groupId>org.duckdb</groupId>
       <artifactId>duckdb_jdbc</artifactId>
       <version>2.0.0.1</version>
+    </dependency>
+    <!-- Holds the TPC-H and TPC-DS queries. -->
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-sql_2.13</artifactId>
+      <version>${spark.version}</version>
+      <classifier>tests</classifier>
     </dependency>
   </dependencies>
 

@@ -38,5 +38,47 @@
       <artifactId>testcontainers-postgresql</artifactId>
       <version>2.0.3</version>
     </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <version>1.5.1</version>
+    </dependency>
   </dependencies>
+
+  <properties>
+    <!-- These need only a JDK. The profile "system" runs those that need several processes or other programs. -->
+    <it.test>*IT,!*SystemIT</it.test>
+  </properties>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <version>3.5.4</version>
+        <configuration>
+          <argLine>${test.jvm.args}</argLine>
+          <systemPropertyVariables>
+            <lakeviews.checkout>${maven.multiModuleProjectDirectory}</lakeviews.checkout>
+          </systemPropertyVariables>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <profile>
+      <id>system</id>
+      <properties>
+        <it.test>*SystemIT</it.test>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -1,8 +1,9 @@
 package io.lakeviews.catalog;
 
 import io.smallrye.config.ConfigMapping;
-import java.time.Duration;
 import io.smallrye.config.WithDefault;
+import java.time.Duration;
+
 /** The catalog's limits and timers. */
 @ConfigMapping(prefix = "mlv.catalog")
 public interface CatalogConfig {

@@ -1,34 +1,35 @@
 package io.lakeviews.catalog;
 
-import jakarta.enterprise.context.ApplicationScoped;
-import io.smallrye.reactive.messaging.annotations.Blocking;
 import io.lakeviews.catalog.core.Catalog;
-import io.lakeviews.catalog.store.CatalogStore;
-import java.util.concurrent.CompletableFuture;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import java.time.Duration;
-import io.lakeviews.support.kafka.Events;
-import org.eclipse.microprofile.health.HealthCheck;
-import org.eclipse.microprofile.health.HealthCheckResponse;
-import org.eclipse.microprofile.reactive.messaging.Incoming;
-import jakarta.enterprise.inject.Instance;
-import java.time.Instant;
-import java.util.Map;
-import jakarta.enterprise.event.Observes;
-import org.eclipse.microprofile.health.Readiness;
-import io.lakeviews.contracts.api.RefreshRequest;
-import io.lakeviews.contracts.refresh.RefreshResult;
-import io.lakeviews.catalog.scheduling.Scheduler;
+import io.lakeviews.catalog.core.Workers;
 import io.lakeviews.catalog.schedules.Schedules;
+import io.lakeviews.catalog.scheduling.Scheduler;
+import io.lakeviews.catalog.store.CatalogStore;
+import io.lakeviews.contracts.api.RefreshRequest;
+import io.lakeviews.contracts.changes.SourceChange;
+import io.lakeviews.contracts.messaging.Topics;
+import io.lakeviews.contracts.refresh.RefreshResult;
+import io.lakeviews.contracts.refresh.WorkerHeartbeat;
 import io.lakeviews.support.ServerConfig;
 import io.lakeviews.support.Service;
-import io.quarkus.runtime.ShutdownEvent;
-import io.lakeviews.contracts.changes.SourceChange;
-import io.quarkus.runtime.StartupEvent;
 import io.lakeviews.support.Ticker;
-import io.lakeviews.contracts.messaging.Topics;
-import io.lakeviews.contracts.refresh.WorkerHeartbeat;
-import io.lakeviews.catalog.core.Workers;
+import io.lakeviews.support.kafka.Events;
+import io.quarkus.runtime.ShutdownEvent;
+import io.quarkus.runtime.StartupEvent;
+import io.smallrye.reactive.messaging.annotations.Blocking;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.enterprise.event.Observes;
+import jakarta.enterprise.inject.Instance;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.eclipse.microprofile.health.HealthCheck;
+import org.eclipse.microprofile.health.HealthCheckResponse;
+import org.eclipse.microprofile.health.Readiness;
+import org.eclipse.microprofile.reactive.messaging.Incoming;
+
 /** Starts the catalog, and connects it to its topics and timers. */
 @Readiness
 @ApplicationScoped
@@ -41,12 +42,18 @@ class CatalogService implements HealthCheck {
     private final Workers workers;
     /** Lazy, so that a process without the catalog never opens its database. */
     private final Instance<Catalog> catalog;
+
     private final Instance<CatalogStore> store;
     private final Ticker timers = new Ticker("catalog");
     private final Ticker outbox = new Ticker("catalog-outbox");
     private final CompletableFuture<Catalog> restored = new CompletableFuture<>();
 
-    CatalogService(ServerConfig server, Events events, Workers workers, Instance<Catalog> catalog, Instance<CatalogStore> store) {
+    CatalogService(
+            ServerConfig server,
+            Events events,
+            Workers workers,
+            Instance<Catalog> catalog,
+            Instance<CatalogStore> store) {
         this.enabled = server.services().contains(Service.CATALOG);
         this.events = events;
         this.workers = workers;
@@ -81,16 +88,25 @@ class CatalogService implements HealthCheck {
     }
 
     @Override
-    public HealthCheckResponse call() { return HealthCheckResponse.named("workers").status(!enabled || workers.anyAlive()).build(); }
+    public HealthCheckResponse call() {
+        return HealthCheckResponse.named("workers")
+                .status(!enabled || workers.anyAlive())
+                .build();
+    }
 
     @Incoming("catalog-changes")
     @Blocking
-    void onChange(ConsumerRecord<String, String> message) { events.consume(message, SourceChange.class, restored.join()::onChange); }
+    void onChange(ConsumerRecord<String, String> message) {
+        events.consume(message, SourceChange.class, restored.join()::onChange);
+    }
 
     @Incoming("catalog-results")
     @Blocking
     void onResult(ConsumerRecord<String, String> message) {
-        events.consume(message, RefreshResult.class, result -> restored.join().change(scheduler -> scheduler.onResult(result)));
+        events.consume(
+                message,
+                RefreshResult.class,
+                result -> restored.join().change(scheduler -> scheduler.onResult(result)));
     }
 
     @Incoming("catalog-heartbeats")

@@ -1,22 +1,23 @@
 package io.lakeviews.detector;
 
-import java.nio.file.ClosedWatchServiceException;
-import java.util.concurrent.ConcurrentHashMap;
-import java.time.Duration;
-import java.nio.file.FileSystems;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.List;
-import org.jboss.logging.Logger;
-import java.util.Map;
-import java.nio.file.Path;
-import java.util.Set;
 import io.lakeviews.contracts.changes.SourceChange;
-import java.nio.file.StandardWatchEventKinds;
-import io.lakeviews.support.Ticker;
 import io.lakeviews.contracts.changes.Watch;
+import io.lakeviews.support.Ticker;
+import java.io.IOException;
+import java.nio.file.ClosedWatchServiceException;
+import java.nio.file.FileSystems;
+import java.nio.file.Path;
+import java.nio.file.StandardWatchEventKinds;
 import java.nio.file.WatchKey;
 import java.nio.file.WatchService;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jboss.logging.Logger;
+
 /** Watches places by file-system events, with polling as the safety net. Thread-safe. */
 final class ChangeDetector implements AutoCloseable {
     private static final Logger LOG = Logger.getLogger(ChangeDetector.class);
@@ -25,18 +26,22 @@ final class ChangeDetector implements AutoCloseable {
     private final WatchService notifications;
     /** Owns the places and the registrations. */
     private final Ticker thread = new Ticker("detector");
+
     private final Map<String, WatchedPlace> places = new HashMap<>();
-    private final com.google.common.collect.SetMultimap<WatchKey, String> placesByFolder = com.google.common.collect.HashMultimap.create();
+    private final com.google.common.collect.SetMultimap<WatchKey, String> placesByFolder =
+            com.google.common.collect.HashMultimap.create();
     private final Set<String> queued = ConcurrentHashMap.newKeySet();
 
     ChangeDetector(Duration pollInterval, java.util.function.Consumer<SourceChange> listener) throws IOException {
         this.listener = listener;
         this.notifications = FileSystems.getDefault().newWatchService();
-        thread.every(pollInterval, () -> places.forEach((key, place) -> {
-            if (place.isDue()) {
-                lookSoon(key);
-            }
-        }));
+        thread.every(
+                pollInterval,
+                () -> places.forEach((key, place) -> {
+                    if (place.isDue()) {
+                        lookSoon(key);
+                    }
+                }));
         Thread waiter = new Thread(this::awaitNotifications, "detector-notifications");
         waiter.setDaemon(true);
         waiter.start();
@@ -72,10 +77,12 @@ final class ChangeDetector implements AutoCloseable {
         try {
             while (true) {
                 WatchKey folder = notifications.take();
-                boolean matters = folder.pollEvents().stream().anyMatch(event -> !String.valueOf(event.context()).startsWith("."));
+                boolean matters = folder.pollEvents().stream()
+                        .anyMatch(event -> !String.valueOf(event.context()).startsWith("."));
                 boolean gone = !folder.reset();
                 if (matters || gone) {
-                    thread.soon(() -> (gone ? placesByFolder.removeAll(folder) : placesByFolder.get(folder)).forEach(this::lookSoon));
+                    thread.soon(() -> (gone ? placesByFolder.removeAll(folder) : placesByFolder.get(folder))
+                            .forEach(this::lookSoon));
                 }
             }
         } catch (InterruptedException | ClosedWatchServiceException e) {
@@ -92,7 +99,10 @@ final class ChangeDetector implements AutoCloseable {
                 if (place != null) {
                     place.look().ifPresent(listener);
                     // What arrived before a folder was registered raised no event.
-                    if (place.folders().stream().filter(folder -> register(folder, key)).count() > 0) {
+                    if (place.folders().stream()
+                                    .filter(folder -> register(folder, key))
+                                    .count()
+                            > 0) {
                         lookSoon(key);
                     }
                 }
@@ -102,7 +112,13 @@ final class ChangeDetector implements AutoCloseable {
 
     private boolean register(Path folder, String key) {
         try {
-            return placesByFolder.put(folder.register(notifications, StandardWatchEventKinds.ENTRY_CREATE, StandardWatchEventKinds.ENTRY_DELETE, StandardWatchEventKinds.ENTRY_MODIFY), key);
+            return placesByFolder.put(
+                    folder.register(
+                            notifications,
+                            StandardWatchEventKinds.ENTRY_CREATE,
+                            StandardWatchEventKinds.ENTRY_DELETE,
+                            StandardWatchEventKinds.ENTRY_MODIFY),
+                    key);
         } catch (IOException e) {
             LOG.debugf("%s is only polled: %s", folder, e);
             return false;

@@ -1,8 +1,9 @@
 package io.lakeviews.detector;
 
 import io.smallrye.config.ConfigMapping;
-import java.time.Duration;
 import io.smallrye.config.WithDefault;
+import java.time.Duration;
+
 /** How changes are noticed. */
 @ConfigMapping(prefix = "mlv.detector")
 public interface DetectorConfig {

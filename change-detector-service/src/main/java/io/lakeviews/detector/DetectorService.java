@@ -1,14 +1,15 @@
 package io.lakeviews.detector;
 
-import jakarta.enterprise.context.ApplicationScoped;
-import io.smallrye.reactive.messaging.annotations.Blocking;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import io.lakeviews.support.kafka.Events;
-import java.io.IOException;
-import org.eclipse.microprofile.reactive.messaging.Incoming;
-import jakarta.annotation.PreDestroy;
-import io.lakeviews.contracts.messaging.Topics;
 import io.lakeviews.contracts.changes.Watch;
+import io.lakeviews.contracts.messaging.Topics;
+import io.lakeviews.support.kafka.Events;
+import io.smallrye.reactive.messaging.annotations.Blocking;
+import jakarta.annotation.PreDestroy;
+import jakarta.enterprise.context.ApplicationScoped;
+import java.io.IOException;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.eclipse.microprofile.reactive.messaging.Incoming;
+
 /** Connects the detector to its topics. */
 @ApplicationScoped
 class DetectorService {
@@ -17,7 +18,8 @@ class DetectorService {
 
     DetectorService(Events events, DetectorConfig config) throws IOException {
         this.events = events;
-        this.detector = new ChangeDetector(config.pollInterval(), change -> events.hint(Topics.SOURCE_CHANGES, change.key(), change));
+        this.detector = new ChangeDetector(
+                config.pollInterval(), change -> events.hint(Topics.SOURCE_CHANGES, change.key(), change));
     }
 
     @Incoming("detector-watches")
@@ -31,5 +33,7 @@ class DetectorService {
     }
 
     @PreDestroy
-    void stop() throws IOException { detector.close(); }
+    void stop() throws IOException {
+        detector.close();
+    }
 }

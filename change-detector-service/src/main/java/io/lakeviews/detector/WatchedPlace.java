@@ -1,23 +1,25 @@
 package io.lakeviews.detector;
 
-import io.lakeviews.lake.DeltaLogFiles;
-import java.time.Duration;
-import java.nio.file.Files;
-import io.lakeviews.lake.FolderListing;
-import java.util.HashSet;
-import java.time.Instant;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.util.Set;
+import static java.util.Objects.requireNonNullElse;
+
 import io.lakeviews.contracts.changes.SourceChange;
 import io.lakeviews.contracts.changes.SourceHead;
-import io.lakeviews.lake.SourceProbe;
-import java.util.stream.Stream;
 import io.lakeviews.contracts.changes.Watch;
-import static java.util.Objects.requireNonNullElse;
+import io.lakeviews.lake.DeltaLogFiles;
+import io.lakeviews.lake.FolderListing;
+import io.lakeviews.lake.SourceProbe;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** One table or folder, and what was last seen there. Not thread-safe. */
 final class WatchedPlace {
     private static final int MAX_NAMED_FILES = 1000;
@@ -47,16 +49,28 @@ final class WatchedPlace {
             if (!now.equals(known)) {
                 Set<FolderListing.Entry> before = files;
                 files = new HashSet<>(listed);
-                changed = com.google.common.collect.Sets.symmetricDifference(before, files).stream().map(FolderListing.Entry::path).distinct().limit(MAX_NAMED_FILES).toList();
+                changed = com.google.common.collect.Sets.symmetricDifference(before, files).stream()
+                        .map(FolderListing.Entry::path)
+                        .distinct()
+                        .limit(MAX_NAMED_FILES)
+                        .toList();
             }
         }
         head = now;
         nextPoll = start.plus(Duration.between(start, Instant.now()).multipliedBy(POLL_COST_FACTOR));
-        boolean named = changed != null && changed.size() < MAX_NAMED_FILES && known != null && known.kind() == SourceHead.Kind.FILES;
-        return now.equals(known) ? Optional.empty() : Optional.of(new SourceChange(key, now, known == null ? null : known.stamp(), named ? changed : null, start));
+        boolean named = changed != null
+                && changed.size() < MAX_NAMED_FILES
+                && known != null
+                && known.kind() == SourceHead.Kind.FILES;
+        return now.equals(known)
+                ? Optional.empty()
+                : Optional.of(new SourceChange(
+                        key, now, known == null ? null : known.stamp(), named ? changed : null, start));
     }
 
-    boolean isDue() { return Instant.now().isAfter(nextPoll); }
+    boolean isDue() {
+        return Instant.now().isAfter(nextPoll);
+    }
 
     /** The folders in which a change would show. */
     Set<Path> folders() {
@@ -65,9 +79,14 @@ final class WatchedPlace {
             return Set.of(DeltaLogFiles.log(location));
         }
         // A place that is missing, or a table in the making, appears in the nearest folder that exists.
-        Stream.iterate(DeltaLogFiles.log(location), Objects::nonNull, Path::getParent).filter(Files::isDirectory).findFirst().ifPresent(folders::add);
+        Stream.iterate(DeltaLogFiles.log(location), Objects::nonNull, Path::getParent)
+                .filter(Files::isDirectory)
+                .findFirst()
+                .ifPresent(folders::add);
         for (FolderListing.Entry file : files) {
-            for (int slash = file.path().indexOf('/'); slash > 0; slash = file.path().indexOf('/', slash + 1)) {
+            for (int slash = file.path().indexOf('/');
+                    slash > 0;
+                    slash = file.path().indexOf('/', slash + 1)) {
                 folders.add(location.resolve(file.path().substring(0, slash)));
             }
         }

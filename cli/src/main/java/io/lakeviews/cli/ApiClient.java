@@ -1,21 +1,23 @@
 package io.lakeviews.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import io.lakeviews.contracts.api.SqlCall;
+import io.lakeviews.contracts.api.SqlReply;
 import io.lakeviews.contracts.errors.CommonError;
 import io.lakeviews.contracts.errors.ErrorCategory;
 import io.lakeviews.contracts.errors.Failure;
-import java.net.HttpURLConnection;
+import io.lakeviews.contracts.errors.LakeviewsException;
+import io.lakeviews.contracts.json.Json;
 import java.io.IOException;
 import java.io.InputStream;
-import io.lakeviews.contracts.json.Json;
-import io.lakeviews.contracts.errors.LakeviewsException;
-import org.jspecify.annotations.Nullable;
 import java.io.OutputStream;
-import io.lakeviews.contracts.api.SqlCall;
-import io.lakeviews.contracts.api.SqlReply;
+import java.net.HttpURLConnection;
 import java.net.URI;
 import java.net.URLEncoder;
-import static java.util.Objects.requireNonNullElse;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.jspecify.annotations.Nullable;
+
 /** Calls a server's HTTP API. Failures are {@link LakeviewsException}s with the server's code. */
 public final class ApiClient {
     private final String url;
@@ -28,9 +30,13 @@ public final class ApiClient {
         this.token = token;
     }
 
-    public String url() { return url; }
+    public String url() {
+        return url;
+    }
 
-    public <T> T get(String path, Class<T> type) { return call("GET", path, null, type); }
+    public <T> T get(String path, Class<T> type) {
+        return call("GET", path, null, type);
+    }
 
     public <T> T call(String method, String path, @Nullable Object body, Class<T> type) {
         Reply reply = send(method, path, body);
@@ -53,17 +59,21 @@ public final class ApiClient {
     public SqlReply script(String sql, @Nullable String lakehouse) {
         SqlReply reply = sql(new SqlCall(sql, null, lakehouse, null, null, null));
         if (reply.code() != null) {
-            throw new LakeviewsException(new Failure(reply.code(), ErrorCategory.USER, String.valueOf(reply.message())), null);
+            throw new LakeviewsException(
+                    new Failure(reply.code(), ErrorCategory.USER, String.valueOf(reply.message())), null);
         }
         return reply;
     }
 
-    public static String encode(String text) { return URLEncoder.encode(text, UTF_8).replace("+", "%20"); }
+    public static String encode(String text) {
+        return URLEncoder.encode(text, UTF_8).replace("+", "%20");
+    }
 
     /** Not the newer HTTP client, which takes a third of a second to start. */
     private Reply send(String method, String path, @Nullable Object body) {
         try {
-            HttpURLConnection connection = (HttpURLConnection) URI.create(url + path).toURL().openConnection();
+            HttpURLConnection connection =
+                    (HttpURLConnection) URI.create(url + path).toURL().openConnection();
             connection.setConnectTimeout(10_000);
             connection.setRequestMethod(method);
             connection.setRequestProperty("Authorization", "Bearer " + token);
@@ -80,16 +90,27 @@ public final class ApiClient {
                 return new Reply(status, in == null ? "" : new String(in.readAllBytes(), UTF_8));
             }
         } catch (IOException | IllegalArgumentException e) {
-            throw new LakeviewsException(CommonError.UNAVAILABLE, "No answer from " + url + " (" + e.getMessage() + "). Check the address, and that mlv serve is running.", e);
+            throw new LakeviewsException(
+                    CommonError.UNAVAILABLE,
+                    "No answer from " + url + " (" + e.getMessage()
+                            + "). Check the address, and that mlv serve is running.",
+                    e);
         }
     }
 
     private static LakeviewsException failure(Reply reply) {
         if (!reply.body().startsWith("{\"")) {
-            return new LakeviewsException(CommonError.INVALID_REQUEST, reply.status() == 413 ? "The request is over 16 MB. Split the script, or load the rows from files." : "The server answered with status " + reply.status() + ".");
+            return new LakeviewsException(
+                    CommonError.INVALID_REQUEST,
+                    reply.status() == 413
+                            ? "The request is over 16 MB. Split the script, or load the rows from files."
+                            : "The server answered with status " + reply.status() + ".");
         }
         Failure failure = Json.read(reply.body(), Failure.class);
-        return new LakeviewsException(new Failure(failure.code(), requireNonNullElse(failure.category(), ErrorCategory.USER), failure.message()), null);
+        return new LakeviewsException(
+                new Failure(
+                        failure.code(), requireNonNullElse(failure.category(), ErrorCategory.USER), failure.message()),
+                null);
     }
 
     static {

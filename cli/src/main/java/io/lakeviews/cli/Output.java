@@ -1,42 +1,58 @@
 package io.lakeviews.cli;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.time.temporal.ChronoUnit;
+import static java.util.stream.Collectors.joining;
+
+import io.lakeviews.contracts.api.Run;
 import io.lakeviews.contracts.engine.Column;
-import java.util.stream.IntStream;
+import io.lakeviews.contracts.engine.SqlResult;
 import io.lakeviews.contracts.json.Json;
-import java.util.List;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Optional;
-import java.io.PrintStream;
 import io.lakeviews.contracts.refresh.RefreshCounts;
 import io.lakeviews.contracts.refresh.RefreshOutcome;
-import io.lakeviews.contracts.api.Run;
-import io.lakeviews.contracts.engine.SqlResult;
+import java.io.PrintStream;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import static java.util.stream.Collectors.joining;
 import org.apache.commons.csv.CSVFormat;
+import org.jspecify.annotations.Nullable;
 
 /** Prints rows for people or for programs. */
 record Output(Format format, PrintStream out) {
-    enum Format { TABLE, CSV, JSON }
+    enum Format {
+        TABLE,
+        CSV,
+        JSON
+    }
 
     /** As JSON it prints {@code document} instead of the rows. */
     void print(Object document, List<String> header, List<? extends List<? extends @Nullable Object>> rows) {
         switch (format) {
             case JSON -> out.println(Json.write(document));
-            case CSV -> Stream.concat(Stream.of(header), rows.stream()).forEach(row -> out.println(CSVFormat.DEFAULT.format(row.toArray())));
-            case TABLE -> table(Stream.concat(Stream.of(header), rows.stream()).map(row -> row.stream().map(Output::cell).toList()).toList());
+            case CSV ->
+                Stream.concat(Stream.of(header), rows.stream())
+                        .forEach(row -> out.println(CSVFormat.DEFAULT.format(row.toArray())));
+            case TABLE ->
+                table(Stream.concat(Stream.of(header), rows.stream())
+                        .map(row -> row.stream().map(Output::cell).toList())
+                        .toList());
         }
     }
 
     void print(SqlResult result) {
-        boolean oneText = result.columns().size() == 1 && result.rows().size() == 1 && result.rows().get(0).get(0) instanceof String text && text.contains("\n");
+        boolean oneText = result.columns().size() == 1
+                && result.rows().size() == 1
+                && result.rows().get(0).get(0) instanceof String text
+                && text.contains("\n");
         if (format == Format.TABLE && oneText) {
-            String.valueOf(result.rows().get(0).get(0)).lines().map(Output::cell).forEach(out::println);
+            String.valueOf(result.rows().get(0).get(0))
+                    .lines()
+                    .map(Output::cell)
+                    .forEach(out::println);
         } else if (!result.columns().isEmpty()) {
             print(result, result.columns().stream().map(Column::name).toList(), result.rows());
         }
@@ -47,31 +63,73 @@ record Output(Format format, PrintStream out) {
 
     /** The refreshes of runs, a line each. */
     void print(Object document, List<Run> runs) {
-        print(document, List.of("run", "started", "view", "status", "policy", "reason", "added", "removed", "dropped", "ms"), runs.stream().flatMap(run -> run.views().stream().map(step -> {
-            Optional<RefreshOutcome> outcome = Optional.ofNullable(step.outcome());
-            RefreshCounts counts = outcome.map(RefreshOutcome::counts).orElse(RefreshCounts.NONE);
-            return List.of(run.runId().substring(0, 8), step.startedAt().truncatedTo(ChronoUnit.SECONDS), step.view(), step.status(), outcome.map(done -> done.policy().label()).orElse(""), step.failure() != null ? step.failure().code() : outcome.map(done -> done.reason().name()).orElse(""), counts.rowsAdded(), counts.rowsRemoved(), counts.rowsDropped(), step.durationMillis());
-        })).toList());
+        print(
+                document,
+                List.of("run", "started", "view", "status", "policy", "reason", "added", "removed", "dropped", "ms"),
+                runs.stream()
+                        .flatMap(run -> run.views().stream().map(step -> {
+                            Optional<RefreshOutcome> outcome = Optional.ofNullable(step.outcome());
+                            RefreshCounts counts =
+                                    outcome.map(RefreshOutcome::counts).orElse(RefreshCounts.NONE);
+                            return List.of(
+                                    run.runId().substring(0, 8),
+                                    step.startedAt().truncatedTo(ChronoUnit.SECONDS),
+                                    step.view(),
+                                    step.status(),
+                                    outcome.map(done -> done.policy().label()).orElse(""),
+                                    step.failure() != null
+                                            ? step.failure().code()
+                                            : outcome.map(done -> done.reason().name())
+                                                    .orElse(""),
+                                    counts.rowsAdded(),
+                                    counts.rowsRemoved(),
+                                    counts.rowsDropped(),
+                                    step.durationMillis());
+                        }))
+                        .toList());
     }
 
     /** One refresh, as a sentence. */
     static String describe(Run.Step step) {
         RefreshOutcome outcome = step.outcome();
         if (outcome == null) {
-            return step.view() + ": " + step.status() + (step.failure() == null ? "" : ". " + step.failure().code() + ": " + step.failure().message());
+            return step.view() + ": " + step.status()
+                    + (step.failure() == null
+                            ? ""
+                            : ". " + step.failure().code() + ": "
+                                    + step.failure().message());
         }
         RefreshCounts counts = outcome.counts();
-        return String.format(Locale.ROOT, "%-38s %-18s %-14s rows +%d -%d, %d dropped, %d ms", step.view(), outcome.policy().label(), outcome.reason(), counts.rowsAdded(), counts.rowsRemoved(), counts.rowsDropped(), step.durationMillis());
+        return String.format(
+                Locale.ROOT,
+                "%-38s %-18s %-14s rows +%d -%d, %d dropped, %d ms",
+                step.view(),
+                outcome.policy().label(),
+                outcome.reason(),
+                counts.rowsAdded(),
+                counts.rowsRemoved(),
+                counts.rowsDropped(),
+                step.durationMillis());
     }
 
     private void table(List<List<String>> lines) {
-        int[] widths = IntStream.range(0, lines.get(0).size()).map(column -> lines.stream().mapToInt(line -> line.get(column).length()).max().orElse(0)).toArray();
+        int[] widths = IntStream.range(0, lines.get(0).size())
+                .map(column -> lines.stream()
+                        .mapToInt(line -> line.get(column).length())
+                        .max()
+                        .orElse(0))
+                .toArray();
         List<List<String>> ruled = new ArrayList<>(lines);
         ruled.add(1, Arrays.stream(widths).mapToObj("-"::repeat).toList());
-        ruled.forEach(line -> out.println(IntStream.range(0, widths.length).mapToObj(i -> line.get(i) + " ".repeat(widths[i] - line.get(i).length())).collect(joining("  ")).stripTrailing()));
+        ruled.forEach(line -> out.println(IntStream.range(0, widths.length)
+                .mapToObj(i -> line.get(i) + " ".repeat(widths[i] - line.get(i).length()))
+                .collect(joining("  "))
+                .stripTrailing()));
         out.println();
     }
 
     /** Control characters in data must not drive the terminal. */
-    private static String cell(@Nullable Object value) { return Objects.toString(value, "NULL").replace("\n", "\\n").replaceAll("\\p{Cc}", " "); }
+    private static String cell(@Nullable Object value) {
+        return Objects.toString(value, "NULL").replace("\n", "\\n").replaceAll("\\p{Cc}", " ");
+    }
 }

@@ -1,21 +1,22 @@
 package io.lakeviews.cli;
 
-import java.util.concurrent.Callable;
-import java.nio.charset.CharacterCodingException;
-import io.lakeviews.contracts.errors.CommonError;
-import java.io.Console;
-import java.nio.file.Files;
-import java.io.IOException;
-import io.lakeviews.contracts.json.Json;
-import io.lakeviews.contracts.errors.LakeviewsException;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import java.nio.file.NoSuchFileException;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.lakeviews.contracts.api.SqlCall;
 import io.lakeviews.contracts.api.SqlReply;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import io.lakeviews.contracts.errors.CommonError;
+import io.lakeviews.contracts.errors.LakeviewsException;
+import io.lakeviews.contracts.json.Json;
+import java.io.Console;
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
 
@@ -24,15 +25,19 @@ import picocli.CommandLine.Option;
 final class SqlCommand implements Callable<Integer> {
     static final class Source {
         @Option(names = "-e", paramLabel = "TEXT", description = "The statements.")
-        @Nullable String text;
+        @Nullable
+        String text;
 
         @Option(names = "-f", paramLabel = "FILE", description = "A UTF-8 file of statements.")
-        @Nullable Path file;
+        @Nullable
+        Path file;
     }
 
-    @CommandLine.Mixin Connection connection = new Connection();
+    @CommandLine.Mixin
+    Connection connection = new Connection();
 
-    @CommandLine.ArgGroup Source source = new Source();
+    @CommandLine.ArgGroup
+    Source source = new Source();
 
     @Option(names = "--var", paramLabel = "K=V", description = "Replaces $${K} in the statements.")
     Map<String, String> variables = new LinkedHashMap<>();
@@ -41,14 +46,21 @@ final class SqlCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        String script = source.file != null ? read(source.file) : source.text != null || System.console() != null ? source.text : new String(System.in.readAllBytes(), UTF_8);
-        return connection.withAnyServer(server -> script == null ? shell(server, System.console()) : run(server, script));
+        String script = source.file != null
+                ? read(source.file)
+                : source.text != null || System.console() != null
+                        ? source.text
+                        : new String(System.in.readAllBytes(), UTF_8);
+        return connection.withAnyServer(
+                server -> script == null ? shell(server, System.console()) : run(server, script));
     }
 
     private int shell(ApiClient server, Console console) {
         console.printf("End a statement with a semicolon. Leave with exit or Ctrl-D.%n");
         StringBuilder statement = new StringBuilder();
-        for (String line; (line = console.readLine(statement.isEmpty() ? "mlv> " : "  -> ")) != null && !(statement.isEmpty() && line.strip().matches("(?i)(exit|quit);?")); ) {
+        for (String line;
+                (line = console.readLine(statement.isEmpty() ? "mlv> " : "  -> ")) != null
+                        && !(statement.isEmpty() && line.strip().matches("(?i)(exit|quit);?")); ) {
             statement.append(statement.isEmpty() && line.isBlank() ? "" : line + "\n");
             if (line.strip().endsWith(";")) {
                 run(server, statement.toString());
@@ -59,7 +71,8 @@ final class SqlCommand implements Callable<Integer> {
     }
 
     private int run(ApiClient server, String script) {
-        SqlReply reply = server.sql(new SqlCall(script, connection.workspace, connection.lakehouse, connection.schema, variables, session));
+        SqlReply reply = server.sql(
+                new SqlCall(script, connection.workspace, connection.lakehouse, connection.schema, variables, session));
         session = reply.session();
         if (connection.format == Output.Format.JSON) {
             System.out.println(Json.write(Map.of("results", reply.results())));
@@ -76,7 +89,12 @@ final class SqlCommand implements Callable<Integer> {
         try {
             return Files.readString(file);
         } catch (NoSuchFileException | CharacterCodingException e) {
-            throw new LakeviewsException(CommonError.INVALID_REQUEST, e instanceof NoSuchFileException ? "There is no file " + file + "." : file + " is not UTF-8 text. Save it as UTF-8.", e);
+            throw new LakeviewsException(
+                    CommonError.INVALID_REQUEST,
+                    e instanceof NoSuchFileException
+                            ? "There is no file " + file + "."
+                            : file + " is not UTF-8 text. Save it as UTF-8.",
+                    e);
         }
     }
 }

@@ -1,14 +1,14 @@
 package io.lakeviews.deploy;
 
-import jakarta.enterprise.context.ApplicationScoped;
-import java.time.Duration;
-import jakarta.enterprise.event.Observes;
-import java.util.Optional;
 import io.lakeviews.support.ServerConfig;
-import io.quarkus.runtime.StartupEvent;
-import java.net.URL;
 import io.quarkus.runtime.Application;
+import io.quarkus.runtime.StartupEvent;
 import io.smallrye.health.SmallRyeHealthReporter;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.enterprise.event.Observes;
+import java.net.URL;
+import java.time.Duration;
+import java.util.Optional;
 
 /** Tells the operator when the server is ready. */
 @ApplicationScoped
@@ -24,12 +24,15 @@ class Announcer {
     }
 
     void announce(@Observes StartupEvent event, SmallRyeHealthReporter health, ServerConfig config) {
-        Thread waiter = new Thread(() -> {
-            while (health.getReadiness().isDown()) {
-                com.google.common.util.concurrent.Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(200));
-            }
-            System.out.println("Lakeviews is ready at " + System.getProperty(URL) + ", on the lake " + config.lake());
-        }, "announcer");
+        Thread waiter = new Thread(
+                () -> {
+                    while (health.getReadiness().isDown()) {
+                        com.google.common.util.concurrent.Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(200));
+                    }
+                    System.out.println(
+                            "Lakeviews is ready at " + System.getProperty(URL) + ", on the lake " + config.lake());
+                },
+                "announcer");
         waiter.setDaemon(true);
         waiter.start();
     }

@@ -1,62 +1,107 @@
 package io.lakeviews.deploy;
 
-import org.apache.kafka.clients.admin.Admin;
-import java.util.Arrays;
-import java.net.BindException;
-import java.util.concurrent.Callable;
+import static java.util.stream.Collectors.joining;
+
 import io.lakeviews.contracts.errors.CommonError;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.net.InetAddress;
 import io.lakeviews.contracts.errors.LakeviewsException;
-import java.util.List;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.nio.file.Path;
-import io.quarkus.runtime.Quarkus;
-import java.net.ServerSocket;
 import io.lakeviews.support.Service;
 import io.lakeviews.support.kafka.TopicSetup;
-import static java.util.stream.Collectors.joining;
+import io.quarkus.runtime.Quarkus;
 import io.quarkus.runtime.annotations.QuarkusMain;
+import java.net.BindException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.apache.kafka.clients.admin.Admin;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 
 /** {@code mlv serve}: prepares the home and the broker, then runs the chosen services in Quarkus. */
 @QuarkusMain
-@CommandLine.Command(name = "mlv serve", mixinStandardHelpOptions = true, description = "Runs all four services with embedded Kafka and H2, or one service against a configured broker.")
+@CommandLine.Command(
+        name = "mlv serve",
+        mixinStandardHelpOptions = true,
+        description = "Runs all four services with embedded Kafka and H2, or one service against a configured broker.")
 public final class Server implements Callable<Integer> {
-    private static final List<String> NAMES = Arrays.stream(Service.values()).map(known -> known.name().toLowerCase(Locale.ROOT)).toList();
+    private static final List<String> NAMES = Arrays.stream(Service.values())
+            .map(known -> known.name().toLowerCase(Locale.ROOT))
+            .toList();
 
-    @CommandLine.Option(names = "--home", paramLabel = "DIR", defaultValue = "${env:MLV_HOME:-${sys:user.home}/.lakeviews}", description = "Holds the lake, the token and the server's state. Default: ${DEFAULT-VALUE}")
+    @CommandLine.Option(
+            names = "--home",
+            paramLabel = "DIR",
+            defaultValue = "${env:MLV_HOME:-${sys:user.home}/.lakeviews}",
+            description = "Holds the lake, the token and the server's state. Default: ${DEFAULT-VALUE}")
     Path folder = Path.of("");
 
-    @CommandLine.Option(names = "--port", paramLabel = "N", description = "The HTTP port; 0 takes a free one. Default: ${DEFAULT-VALUE}")
+    @CommandLine.Option(
+            names = "--port",
+            paramLabel = "N",
+            description = "The HTTP port; 0 takes a free one. Default: ${DEFAULT-VALUE}")
     int port = 8080;
 
-    @CommandLine.Option(names = "--service", paramLabel = "NAME", description = "detector, catalog, worker, reporter or broker.")
-    @Nullable String service;
+    @CommandLine.Option(
+            names = "--service",
+            paramLabel = "NAME",
+            description = "detector, catalog, worker, reporter or broker.")
+    @Nullable
+    String service;
 
     public static void main(String... arguments) {
         System.setProperty("java.util.logging.manager", "org.jboss.logmanager.LogManager");
-        System.exit(new CommandLine(new Server()).setExecutionExceptionHandler((failure, command, parsed) -> {
-            command.getErr().println("mlv: " + (failure instanceof LakeviewsException ? failure.getMessage() : "The server did not start: " + com.google.common.base.Throwables.getRootCause(failure)));
-            return 1;
-        }).execute(arguments));
+        System.exit(new CommandLine(new Server())
+                .setExecutionExceptionHandler((failure, command, parsed) -> {
+                    command.getErr()
+                            .println("mlv: "
+                                    + (failure instanceof LakeviewsException
+                                            ? failure.getMessage()
+                                            : "The server did not start: "
+                                                    + com.google.common.base.Throwables.getRootCause(failure)));
+                    return 1;
+                })
+                .execute(arguments));
     }
 
     @Override
     public Integer call() throws Exception {
         // The names of the folders work too, as in change-detector-service.
-        Optional<String> only = Optional.ofNullable(service).map(written -> NAMES.stream().filter(written::contains).findFirst().orElseThrow(() -> new CommandLine.ParameterException(new CommandLine(this), "--service is one of " + String.join(", ", NAMES) + ".")));
+        Optional<String> only = Optional.ofNullable(service)
+                .map(written -> NAMES.stream()
+                        .filter(written::contains)
+                        .findFirst()
+                        .orElseThrow(() -> new CommandLine.ParameterException(
+                                new CommandLine(this), "--service is one of " + String.join(", ", NAMES) + ".")));
         boolean embedded = only.isEmpty() || only.get().equals("broker");
-        try (Home home = new Home(folder, embedded ? "server" : only.get() + (only.get().matches("worker|detector") ? "-" + port + (port == 0 ? ProcessHandle.current().pid() : "") : ""))) {
+        try (Home home = new Home(
+                folder,
+                embedded
+                        ? "server"
+                        : only.get()
+                                + (only.get().matches("worker|detector")
+                                        ? "-" + port
+                                                + (port == 0
+                                                        ? ProcessHandle.current()
+                                                                .pid()
+                                                        : "")
+                                        : ""))) {
             Settings settings = new Settings(home.file("mlv.properties"));
             String url = configure(home, settings, only);
-            if (embedded && (only.isPresent() || settings.get("kafka.bootstrap.servers").isEmpty())) {
+            if (embedded
+                    && (only.isPresent()
+                            || settings.get("kafka.bootstrap.servers").isEmpty())) {
                 startBroker(home, settings);
             } else if (settings.get("kafka.bootstrap.servers").isEmpty()) {
-                throw new LakeviewsException(CommonError.INVALID_REQUEST, "A single service needs a broker. Set kafka.bootstrap.servers in " + home.file("mlv.properties") + ", or KAFKA_BOOTSTRAP_SERVERS.");
+                throw new LakeviewsException(
+                        CommonError.INVALID_REQUEST,
+                        "A single service needs a broker. Set kafka.bootstrap.servers in " + home.file("mlv.properties")
+                                + ", or KAFKA_BOOTSTRAP_SERVERS.");
             } else {
                 try (Admin admin = Admin.create(settings.kafka())) {
                     TopicSetup.ensure(admin);
@@ -77,19 +122,26 @@ public final class Server implements Callable<Integer> {
         try (ServerSocket trial = new ServerSocket(port, 1, InetAddress.getByName(host))) {
             port = trial.getLocalPort();
         } catch (BindException e) {
-            throw new LakeviewsException(CommonError.UNAVAILABLE, "Port " + port + " is in use. Choose another with --port.", e);
+            throw new LakeviewsException(
+                    CommonError.UNAVAILABLE, "Port " + port + " is in use. Choose another with --port.", e);
         }
-        String url = "http://" + (host.equals("0.0.0.0") ? InetAddress.getLocalHost().getHostAddress() : host) + ":" + port;
+        String url =
+                "http://" + (host.equals("0.0.0.0") ? InetAddress.getLocalHost().getHostAddress() : host) + ":" + port;
         System.setProperty("quarkus.http.port", Integer.toString(port));
         List<String> running = only.map(List::of).orElse(NAMES);
         NAMES.forEach(name -> System.setProperty("lakeviews.runs-" + name, Boolean.toString(running.contains(name))));
         System.setProperty("mlv.server.services", String.join(",", running));
-        Files.createDirectories(Path.of(settings.orElse("mlv.server.lake", () -> home.file("lake").toString())));
+        Files.createDirectories(Path.of(
+                settings.orElse("mlv.server.lake", () -> home.file("lake").toString())));
         settings.orElse("mlv.server.token", () -> home.secret(home.file("token")));
         settings.orElse("mlv.server.read-token", () -> home.secret(home.file("read-token")));
         // H2 would otherwise write commits up to half a second late.
-        settings.orElse("mlv.server.database-url", () -> "jdbc:h2:file:" + home.state().resolve(only.orElse("lakeviews")) + ";DATABASE_TO_LOWER=TRUE;WRITE_DELAY=0;DB_CLOSE_ON_EXIT=FALSE");
-        settings.orElse("mlv.worker.scratch", () -> home.state().resolve("scratch").toString());
+        settings.orElse(
+                "mlv.server.database-url",
+                () -> "jdbc:h2:file:" + home.state().resolve(only.orElse("lakeviews"))
+                        + ";DATABASE_TO_LOWER=TRUE;WRITE_DELAY=0;DB_CLOSE_ON_EXIT=FALSE");
+        settings.orElse(
+                "mlv.worker.scratch", () -> home.state().resolve("scratch").toString());
         settings.orElse("mlv.worker.address", () -> url);
         return url;
     }
@@ -98,7 +150,11 @@ public final class Server implements Callable<Integer> {
         EmbeddedBroker broker = new EmbeddedBroker(home);
         Announcer.closeLast(broker::close);
         settings.setKafka(broker.serviceSettings());
-        home.write(home.state().resolve("kafka-services.properties"), broker.serviceSettings().entrySet().stream().map(setting -> "kafka." + setting.getKey() + "=" + setting.getValue() + "\n").collect(joining()));
+        home.write(
+                home.state().resolve("kafka-services.properties"),
+                broker.serviceSettings().entrySet().stream()
+                        .map(setting -> "kafka." + setting.getKey() + "=" + setting.getValue() + "\n")
+                        .collect(joining()));
         try (Admin admin = Admin.create(new HashMap<>(broker.serviceSettings()))) {
             TopicSetup.ensure(admin);
             EmbeddedBroker.grantClients(admin);

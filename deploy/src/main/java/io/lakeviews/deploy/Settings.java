@@ -1,15 +1,15 @@
 package io.lakeviews.deploy;
 
-import java.util.concurrent.Callable;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.Map;
-import java.util.Optional;
-import java.nio.file.Path;
 import io.smallrye.config.PropertiesConfigSource;
 import io.smallrye.config.SmallRyeConfig;
 import io.smallrye.config.SmallRyeConfigBuilder;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
 
 /** What the operator has set, before Quarkus starts: system properties, the environment, and the home's file. */
 final class Settings {
@@ -26,7 +26,9 @@ final class Settings {
         this.given = sources.build();
     }
 
-    Optional<String> get(String key) { return given.getOptionalValue(key, String.class); }
+    Optional<String> get(String key) {
+        return given.getOptionalValue(key, String.class);
+    }
 
     /** Sets the key unless the operator has, and gives its value. */
     String orElse(String key, Callable<String> fallback) throws Exception {
@@ -36,11 +38,16 @@ final class Settings {
         return chosen;
     }
 
-    void setKafka(Map<String, String> client) { client.forEach((key, value) -> System.setProperty(KAFKA + key, value)); }
+    void setKafka(Map<String, String> client) {
+        client.forEach((key, value) -> System.setProperty(KAFKA + key, value));
+    }
 
     Map<String, Object> kafka() {
         Map<String, Object> client = new HashMap<>();
-        given.getLatestPropertyNames().forEach(name -> get(name).filter(value -> name.startsWith(KAFKA)).ifPresent(value -> client.put(name.substring(KAFKA.length()), value)));
+        given.getLatestPropertyNames()
+                .forEach(name -> get(name)
+                        .filter(value -> name.startsWith(KAFKA))
+                        .ifPresent(value -> client.put(name.substring(KAFKA.length()), value)));
         return client;
     }
 }

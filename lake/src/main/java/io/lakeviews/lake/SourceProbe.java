@@ -1,11 +1,9 @@
 package io.lakeviews.lake;
 
-import java.util.List;
 import io.lakeviews.contracts.changes.SourceHead;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.UUID;
+import java.util.List;
 
 /** Looks at a place that may hold a Delta table, plain files or nothing. */
 public final class SourceProbe {
@@ -25,7 +23,12 @@ public final class SourceProbe {
     public static SourceHead head(List<FolderListing.Entry> files) {
         long digest = 0;
         for (FolderListing.Entry file : files) {
-            for (long part : new long[] {file.path().hashCode(), file.size(), file.modified().getEpochSecond(), file.modified().getNano()}) {
+            for (long part : new long[] {
+                file.path().hashCode(),
+                file.size(),
+                file.modified().getEpochSecond(),
+                file.modified().getNano()
+            }) {
                 digest = Long.rotateLeft((digest ^ part) * 0x9E3779B97F4A7C15L, 29);
             }
         }

@@ -1,26 +1,37 @@
 package io.lakeviews.reporter;
 
-import java.util.stream.Collectors;
-import java.util.Comparator;
+import static java.util.stream.Collectors.groupingBy;
+
+import io.lakeviews.contracts.names.TableName;
+import io.lakeviews.contracts.refresh.RefreshCounts;
 import io.lakeviews.contracts.views.Constraint;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.time.LocalDate;
 import java.util.Map;
-import io.lakeviews.contracts.refresh.RefreshCounts;
-import io.lakeviews.contracts.names.TableName;
-import java.util.function.ToLongFunction;
 import java.util.TreeMap;
-import java.time.ZoneOffset;
-import static java.util.stream.Collectors.groupingBy;
+import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
+
 /** Constraint outcomes over a period. The worst views and rules come first. */
 public record QualityReport(Totals totals, Map<LocalDate, Totals> days, List<View> views, List<Rule> rules) {
     public record Totals(long refreshes, long failures, long rowsProcessed, long rowsDropped, long violations) {
         static Totals of(List<Outcome> outcomes) {
-            return new Totals(outcomes.size(), outcomes.stream().filter(outcome -> outcome.policy() == null).count(), sum(outcomes, RefreshCounts::rowsProcessed), sum(outcomes, RefreshCounts::rowsDropped), sum(outcomes, RefreshCounts::totalViolations));
+            return new Totals(
+                    outcomes.size(),
+                    outcomes.stream()
+                            .filter(outcome -> outcome.policy() == null)
+                            .count(),
+                    sum(outcomes, RefreshCounts::rowsProcessed),
+                    sum(outcomes, RefreshCounts::rowsDropped),
+                    sum(outcomes, RefreshCounts::totalViolations));
         }
 
-        private static long sum(List<Outcome> outcomes, ToLongFunction<RefreshCounts> count) { return outcomes.stream().map(Outcome::counts).mapToLong(count).sum(); }
+        private static long sum(List<Outcome> outcomes, ToLongFunction<RefreshCounts> count) {
+            return outcomes.stream().map(Outcome::counts).mapToLong(count).sum();
+        }
     }
 
     public record View(TableName view, Totals totals) {}
@@ -32,12 +43,34 @@ public record QualityReport(Totals totals, Map<LocalDate, Totals> days, List<Vie
     static QualityReport of(List<Outcome> outcomes) {
         Map<List<Object>, Rule> rules = new LinkedHashMap<>();
         for (Outcome outcome : outcomes) {
-            outcome.counts().constraints().forEach(count -> rules.merge(List.of(outcome.view(), count.name()), new Rule(outcome.view(), count.name(), count.action(), count.violations(), count.standing()), (old, fresh) -> new Rule(old.view(), old.constraint(), fresh.action(), old.violations() + fresh.violations(), outcome.policy() == null ? old.standing() : fresh.standing())));
+            outcome.counts()
+                    .constraints()
+                    .forEach(count -> rules.merge(
+                            List.of(outcome.view(), count.name()),
+                            new Rule(
+                                    outcome.view(), count.name(), count.action(), count.violations(), count.standing()),
+                            (old, fresh) -> new Rule(
+                                    old.view(),
+                                    old.constraint(),
+                                    fresh.action(),
+                                    old.violations() + fresh.violations(),
+                                    outcome.policy() == null ? old.standing() : fresh.standing())));
         }
         return new QualityReport(
                 Totals.of(outcomes),
-                outcomes.stream().collect(groupingBy(outcome -> LocalDate.ofInstant(outcome.startedAt(), ZoneOffset.UTC), TreeMap::new, Collectors.collectingAndThen(Collectors.toList(), Totals::of))),
-                outcomes.stream().collect(groupingBy(Outcome::view)).entrySet().stream().map(view -> new View(view.getKey(), Totals.of(view.getValue()))).sorted(Comparator.comparingLong((View view) -> -view.totals().violations()).thenComparing(View::view)).toList(),
-                rules.values().stream().sorted(Comparator.comparingLong(Rule::violations).reversed()).toList());
+                outcomes.stream()
+                        .collect(groupingBy(
+                                outcome -> LocalDate.ofInstant(outcome.startedAt(), ZoneOffset.UTC),
+                                TreeMap::new,
+                                Collectors.collectingAndThen(Collectors.toList(), Totals::of))),
+                outcomes.stream().collect(groupingBy(Outcome::view)).entrySet().stream()
+                        .map(view -> new View(view.getKey(), Totals.of(view.getValue())))
+                        .sorted(Comparator.comparingLong(
+                                        (View view) -> -view.totals().violations())
+                                .thenComparing(View::view))
+                        .toList(),
+                rules.values().stream()
+                        .sorted(Comparator.comparingLong(Rule::violations).reversed())
+                        .toList());
     }
 }

@@ -1,14 +1,15 @@
 package io.lakeviews.reporter;
 
-import org.eclipse.microprofile.metrics.Tag;
-import java.util.concurrent.ConcurrentHashMap;
+import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.contracts.refresh.ConstraintCount;
+import io.lakeviews.support.Metrics;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.eclipse.microprofile.metrics.MetricRegistry;
-import io.lakeviews.support.Metrics;
-import io.lakeviews.contracts.names.TableName;
+import org.eclipse.microprofile.metrics.Tag;
+
 /** Turns refreshes into metrics. */
 final class RefreshMetrics {
     private static final String STANDING = "mlv_constraint_standing_violations";
@@ -18,14 +19,25 @@ final class RefreshMetrics {
     void record(Outcome outcome) {
         MetricRegistry registry = Metrics.registry();
         Tag view = Metrics.view(outcome.view());
-        Tag policy = new Tag("policy", outcome.policy() == null ? "none" : outcome.policy().label());
-        registry.counter("mlv_refreshes", view, policy, new Tag("status", outcome.policy() == null ? "Failed" : "Completed"), new Tag("reason", outcome.reason())).inc();
+        Tag policy = new Tag(
+                "policy", outcome.policy() == null ? "none" : outcome.policy().label());
+        registry.counter(
+                        "mlv_refreshes",
+                        view,
+                        policy,
+                        new Tag("status", outcome.policy() == null ? "Failed" : "Completed"),
+                        new Tag("reason", outcome.reason()))
+                .inc();
         registry.timer("mlv_refresh_duration", view, policy).update(Duration.ofMillis(outcome.durationMillis()));
         registry.counter("mlv_rows_processed", view).inc(outcome.counts().rowsProcessed());
         registry.counter("mlv_rows_dropped", view).inc(outcome.counts().rowsDropped());
         registry.counter("mlv_files_processed", view).inc(outcome.counts().filesProcessed());
         for (ConstraintCount rule : outcome.counts().constraints()) {
-            Tag[] tags = {view, new Tag("constraint", rule.name()), new Tag("action", rule.action().name())};
+            Tag[] tags = {
+                view,
+                new Tag("constraint", rule.name()),
+                new Tag("action", rule.action().name())
+            };
             registry.counter("mlv_constraint_violations", tags).inc(rule.violations());
             if (outcome.policy() != null) {
                 standing.put(List.of(tags), rule.standing());

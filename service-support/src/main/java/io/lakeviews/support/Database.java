@@ -1,17 +1,17 @@
 package io.lakeviews.support;
 
-import java.util.Arrays;
-import io.lakeviews.contracts.errors.CommonError;
-import java.sql.Connection;
-import org.flywaydb.core.Flyway;
-import io.lakeviews.contracts.json.Json;
-import io.lakeviews.contracts.errors.LakeviewsException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.sql.SQLException;
 import com.zaxxer.hikari.HikariDataSource;
+import io.lakeviews.contracts.errors.CommonError;
+import io.lakeviews.contracts.errors.LakeviewsException;
+import io.lakeviews.contracts.json.Json;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.List;
 import org.apache.commons.dbutils.QueryRunner;
 import org.apache.commons.dbutils.handlers.ColumnListHandler;
+import org.flywaydb.core.Flyway;
+import org.jspecify.annotations.Nullable;
 
 /** One service's own schema, migrated when it is opened. */
 public final class Database implements AutoCloseable {
@@ -19,7 +19,9 @@ public final class Database implements AutoCloseable {
 
     /** A statement with its parameters. */
     public record Update(String sql, List<@Nullable Object> parameters) {
-        public static Update of(String sql, @Nullable Object... parameters) { return new Update(sql, Arrays.asList(parameters)); }
+        public static Update of(String sql, @Nullable Object... parameters) {
+            return new Update(sql, Arrays.asList(parameters));
+        }
     }
 
     private final HikariDataSource pool = new HikariDataSource();
@@ -31,7 +33,13 @@ public final class Database implements AutoCloseable {
         config.databasePassword().ifPresent(pool::setPassword);
         pool.setMaximumPoolSize(4);
         pool.setMinimumIdle(1);
-        Flyway.configure().dataSource(pool).schemas(schema).locations("classpath:db/" + schema).failOnMissingLocations(true).load().migrate();
+        Flyway.configure()
+                .dataSource(pool)
+                .schemas(schema)
+                .locations("classpath:db/" + schema)
+                .failOnMissingLocations(true)
+                .load()
+                .migrate();
     }
 
     /** All or none. Gives the number of rows changed. */
@@ -52,17 +60,24 @@ public final class Database implements AutoCloseable {
     /** The first column, as JSON of that type. */
     public <T> List<T> read(Class<T> type, String sql, Object... parameters) {
         try (Connection connection = pool.getConnection()) {
-            return SQL.query(connection, sql, new ColumnListHandler<Object>(), parameters).stream().map(json -> Json.read(json.toString(), type)).toList();
+            return SQL.query(connection, sql, new ColumnListHandler<Object>(), parameters).stream()
+                    .map(json -> Json.read(json.toString(), type))
+                    .toList();
         } catch (SQLException e) {
             throw unavailable(e);
         }
     }
 
     @Override
-    public void close() { pool.close(); }
+    public void close() {
+        pool.close();
+    }
 
     /** The cause's message holds the parameters, so only its state is shown. */
     private static LakeviewsException unavailable(SQLException failure) {
-        return new LakeviewsException(CommonError.UNAVAILABLE, "The database failed (SQL state " + failure.getSQLState() + "). Check that it is running, and try again.");
+        return new LakeviewsException(
+                CommonError.UNAVAILABLE,
+                "The database failed (SQL state " + failure.getSQLState()
+                        + "). Check that it is running, and try again.");
     }
 }

@@ -1,9 +1,10 @@
 package io.lakeviews.support;
 
 import io.smallrye.config.ConfigMapping;
-import java.util.Optional;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.Set;
+
 /** What every service needs to know. */
 @ConfigMapping(prefix = "mlv.server")
 public interface ServerConfig {

@@ -3,9 +3,10 @@ package io.lakeviews.support;
 import java.time.Duration;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import org.jboss.logging.Logger;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import org.jboss.logging.Logger;
+
 /** Repeats a task on a thread of its own. A failure is logged, and does not end the repeats. */
 public final class Ticker implements AutoCloseable {
     private static final Logger LOG = Logger.getLogger(Ticker.class);
@@ -15,11 +16,16 @@ public final class Ticker implements AutoCloseable {
 
     public Ticker(String name) {
         this.name = name;
-        this.thread = Executors.newSingleThreadScheduledExecutor(new com.google.common.util.concurrent.ThreadFactoryBuilder().setDaemon(true).setNameFormat(name).build());
+        this.thread =
+                Executors.newSingleThreadScheduledExecutor(new com.google.common.util.concurrent.ThreadFactoryBuilder()
+                        .setDaemon(true)
+                        .setNameFormat(name)
+                        .build());
     }
 
     public void every(Duration period, Runnable task) {
-        Future<?> unused = thread.scheduleWithFixedDelay(() -> logged(task), 0, period.toMillis(), TimeUnit.MILLISECONDS);
+        Future<?> unused =
+                thread.scheduleWithFixedDelay(() -> logged(task), 0, period.toMillis(), TimeUnit.MILLISECONDS);
     }
 
     public void soon(Runnable task) {
@@ -29,7 +35,9 @@ public final class Ticker implements AutoCloseable {
     }
 
     @Override
-    public void close() { com.google.common.util.concurrent.MoreExecutors.shutdownAndAwaitTermination(thread, Duration.ofSeconds(4)); }
+    public void close() {
+        com.google.common.util.concurrent.MoreExecutors.shutdownAndAwaitTermination(thread, Duration.ofSeconds(4));
+    }
 
     private void logged(Runnable task) {
         try {

@@ -1,27 +1,28 @@
 package io.lakeviews.catalog.api;
 
-import jakarta.ws.rs.core.MediaType;
-import java.util.Arrays;
+import static java.util.Objects.requireNonNullElse;
+
 import io.lakeviews.catalog.core.Catalog;
 import io.lakeviews.catalog.store.CatalogStore;
+import io.lakeviews.contracts.api.RefreshRequest;
+import io.lakeviews.contracts.api.Run;
 import io.lakeviews.contracts.errors.CommonError;
+import io.lakeviews.contracts.errors.LakeviewsException;
+import io.lakeviews.contracts.names.TableName;
 import jakarta.ws.rs.DefaultValue;
 import jakarta.ws.rs.GET;
-import io.lakeviews.contracts.errors.LakeviewsException;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.QueryParam;
-import io.lakeviews.contracts.api.RefreshRequest;
+import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
-import io.lakeviews.contracts.api.Run;
-import io.lakeviews.contracts.names.TableName;
 import java.net.URI;
-import static java.util.Objects.requireNonNullElse;
-import jakarta.ws.rs.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Starts, lists and cancels runs. */
 @Path("/api/runs")
@@ -45,30 +46,56 @@ public class RunsResource {
         Catalog.isFull(request);
         Catalog.Started started = catalog.start(request, null, Map.of());
         store.flush();
-        return Response.status(wait ? 200 : 202).location(URI.create("/api/runs/" + started.runId())).entity(wait ? started.ended().join() : run(started.runId())).build();
+        return Response.status(wait ? 200 : 202)
+                .location(URI.create("/api/runs/" + started.runId()))
+                .entity(wait ? started.ended().join() : run(started.runId()))
+                .build();
     }
 
     /** Newest first. */
     @GET
-    public List<Run> list(@QueryParam("status") @DefaultValue("") String status, @QueryParam("trigger") @DefaultValue("") String trigger, @QueryParam("view") @DefaultValue("") String view, @QueryParam("limit") @DefaultValue("50") int limit, @QueryParam("offset") @DefaultValue("0") int offset) {
+    public List<Run> list(
+            @QueryParam("status") @DefaultValue("") String status,
+            @QueryParam("trigger") @DefaultValue("") String trigger,
+            @QueryParam("view") @DefaultValue("") String view,
+            @QueryParam("limit") @DefaultValue("50") int limit,
+            @QueryParam("offset") @DefaultValue("0") int offset) {
         if (limit < 1 || limit > MAX_PAGE || offset < 0) {
-            throw new LakeviewsException(CommonError.INVALID_REQUEST, "limit is from 1 to " + MAX_PAGE + ", and offset is not negative.");
+            throw new LakeviewsException(
+                    CommonError.INVALID_REQUEST, "limit is from 1 to " + MAX_PAGE + ", and offset is not negative.");
         }
-        return store.runs(new CatalogStore.RunFilter(choice(status, Run.Status.values()), choice(trigger, Run.Trigger.values()), view.isEmpty() ? "" : TableName.parse(view).toString(), limit, offset));
+        return store.runs(new CatalogStore.RunFilter(
+                choice(status, Run.Status.values()),
+                choice(trigger, Run.Trigger.values()),
+                view.isEmpty() ? "" : TableName.parse(view).toString(),
+                limit,
+                offset));
     }
 
-    @GET @Path("{id}")
+    @GET
+    @Path("{id}")
     public Run run(@PathParam("id") String id) {
-        return catalog.run(id).orElseThrow(() -> new LakeviewsException(CommonError.RUN_NOT_FOUND, "There is no run " + id + ". Old runs are pruned."));
+        return catalog.run(id)
+                .orElseThrow(() -> new LakeviewsException(
+                        CommonError.RUN_NOT_FOUND, "There is no run " + id + ". Old runs are pruned."));
     }
 
-    @POST @Path("{id}/cancel")
+    @POST
+    @Path("{id}/cancel")
     public Run cancel(@PathParam("id") String id) {
         catalog.change(scheduler -> scheduler.cancel(id));
         return run(id);
     }
 
     private static String choice(String written, Enum<?>[] choices) {
-        return written.isEmpty() ? "" : Arrays.stream(choices).map(Enum::name).filter(written::equalsIgnoreCase).findAny().orElseThrow(() -> new LakeviewsException(CommonError.INVALID_REQUEST, "'" + written + "' is not one of " + Arrays.toString(choices) + "."));
+        return written.isEmpty()
+                ? ""
+                : Arrays.stream(choices)
+                        .map(Enum::name)
+                        .filter(written::equalsIgnoreCase)
+                        .findAny()
+                        .orElseThrow(() -> new LakeviewsException(
+                                CommonError.INVALID_REQUEST,
+                                "'" + written + "' is not one of " + Arrays.toString(choices) + "."));
     }
 }

@@ -1,18 +1,18 @@
 package io.lakeviews.catalog.api;
 
 import io.lakeviews.catalog.core.Catalog;
-import jakarta.ws.rs.DELETE;
-import io.lakeviews.support.http.Errors;
-import jakarta.ws.rs.GET;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import jakarta.ws.rs.PATCH;
-import jakarta.ws.rs.POST;
-import jakarta.ws.rs.PathParam;
-import io.lakeviews.contracts.api.Run;
 import io.lakeviews.catalog.schedules.Schedule;
 import io.lakeviews.catalog.schedules.Schedules;
+import io.lakeviews.contracts.api.Run;
+import io.lakeviews.support.http.Errors;
+import jakarta.ws.rs.DELETE;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.PATCH;
+import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
+import jakarta.ws.rs.PathParam;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Named schedules. */
 @Path("/api/schedules")
@@ -26,23 +26,39 @@ public class SchedulesResource {
     }
 
     @GET
-    public List<Schedule> list() { return schedules.all(); }
+    public List<Schedule> list() {
+        return schedules.all();
+    }
 
     @POST
     @org.jboss.resteasy.reactive.ResponseStatus(201)
-    public Schedule create(@Nullable Schedule body) { return schedules.create(Errors.required(body, "a JSON body")); }
+    public Schedule create(@Nullable Schedule body) {
+        return schedules.create(Errors.required(body, "a JSON body"));
+    }
 
-    @GET @Path("{id}")
-    public Schedule find(@PathParam("id") String id) { return schedules.find(id); }
+    @GET
+    @Path("{id}")
+    public Schedule find(@PathParam("id") String id) {
+        return schedules.find(id);
+    }
 
     /** Fields that are left out keep their values. */
-    @PATCH @Path("{id}")
-    public Schedule edit(@PathParam("id") String id, @Nullable Schedule body) { return schedules.save(schedules.find(id).edited(Errors.required(body, "a JSON body"))); }
+    @PATCH
+    @Path("{id}")
+    public Schedule edit(@PathParam("id") String id, @Nullable Schedule body) {
+        return schedules.save(schedules.find(id).edited(Errors.required(body, "a JSON body")));
+    }
 
-    @DELETE @Path("{id}")
-    public void delete(@PathParam("id") String id) { schedules.delete(id); }
+    @DELETE
+    @Path("{id}")
+    public void delete(@PathParam("id") String id) {
+        schedules.delete(id);
+    }
 
-    @POST @Path("{id}/run")
+    @POST
+    @Path("{id}/run")
     @org.jboss.resteasy.reactive.ResponseStatus(202)
-    public Run run(@PathParam("id") String id) { return catalog.run(schedules.run(schedules.find(id)).runId()).orElseThrow(); }
+    public Run run(@PathParam("id") String id) {
+        return catalog.run(schedules.run(schedules.find(id)).runId()).orElseThrow();
+    }
 }

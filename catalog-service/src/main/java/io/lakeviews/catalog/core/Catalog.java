@@ -1,52 +1,53 @@
 package io.lakeviews.catalog.core;
 
-import java.util.ArrayList;
-import io.lakeviews.catalog.CatalogConfig;
-import io.lakeviews.catalog.store.CatalogStore;
-import java.util.stream.Collectors;
-import io.lakeviews.contracts.errors.CommonError;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import io.lakeviews.catalog.scheduling.Demand;
-import io.lakeviews.support.kafka.Events;
-import io.lakeviews.contracts.errors.Failure;
-import java.util.function.Function;
-import java.util.HashMap;
-import java.time.Instant;
-import java.time.InstantSource;
-import io.lakeviews.lake.Lake;
-import io.lakeviews.contracts.errors.LakeviewsException;
-import java.util.LinkedHashSet;
-import java.util.List;
-import org.jboss.logging.Logger;
-import java.util.Map;
-import io.lakeviews.catalog.scheduling.Memory;
-import io.lakeviews.support.Metrics;
-import io.lakeviews.contracts.names.NameContext;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Optional;
-import jakarta.annotation.PreDestroy;
-import java.util.function.Predicate;
-import java.util.Queue;
-import io.lakeviews.contracts.refresh.RefreshCommand;
-import io.lakeviews.contracts.api.RefreshRequest;
-import io.lakeviews.contracts.api.Run;
-import io.lakeviews.catalog.scheduling.Scheduler;
-import io.lakeviews.support.ServerConfig;
-import java.util.Set;
-import jakarta.inject.Singleton;
-import io.lakeviews.contracts.changes.SourceChange;
-import java.util.stream.Stream;
-import java.util.stream.StreamSupport;
-import io.lakeviews.contracts.names.TableName;
-import io.lakeviews.support.Ticker;
-import io.lakeviews.contracts.messaging.Topics;
-import java.util.UUID;
-import io.lakeviews.catalog.scheduling.ViewSpec;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.graph.Traverser;
+import io.lakeviews.catalog.CatalogConfig;
+import io.lakeviews.catalog.scheduling.Demand;
+import io.lakeviews.catalog.scheduling.Memory;
+import io.lakeviews.catalog.scheduling.Scheduler;
+import io.lakeviews.catalog.scheduling.ViewSpec;
+import io.lakeviews.catalog.store.CatalogStore;
+import io.lakeviews.contracts.api.RefreshRequest;
+import io.lakeviews.contracts.api.Run;
+import io.lakeviews.contracts.changes.SourceChange;
+import io.lakeviews.contracts.errors.CommonError;
+import io.lakeviews.contracts.errors.Failure;
+import io.lakeviews.contracts.errors.LakeviewsException;
+import io.lakeviews.contracts.messaging.Topics;
+import io.lakeviews.contracts.names.NameContext;
+import io.lakeviews.contracts.names.TableName;
+import io.lakeviews.contracts.refresh.RefreshCommand;
+import io.lakeviews.lake.Lake;
+import io.lakeviews.support.Metrics;
+import io.lakeviews.support.ServerConfig;
+import io.lakeviews.support.Ticker;
+import io.lakeviews.support.kafka.Events;
+import jakarta.annotation.PreDestroy;
+import jakarta.inject.Singleton;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
+import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The scheduler with its surroundings: the database, the topics and the lake. One lock guards it all. Commands go out
@@ -63,7 +64,11 @@ public class Catalog {
     record Remembered(String viewId, Memory memory) {}
 
     /** A drop or rename that was asked for and must be finished, even after a crash. {@code dependants} are rewritten for the new name. */
-    record Intent(ViewSpec view, RefreshCommand.Action action, @Nullable ViewSpec renamed, List<ViewSpec> dependants) {}
+    record Intent(
+            ViewSpec view,
+            RefreshCommand.Action action,
+            @Nullable ViewSpec renamed,
+            List<ViewSpec> dependants) {}
 
     private final CatalogStore store;
     private final Events events;
@@ -86,7 +91,8 @@ public class Catalog {
 
     /** Loads what was stored, and takes up what a stop interrupted. */
     public synchronized void restore(Predicate<TableName> scheduled) {
-        Map<String, Memory> memories = store.all(CatalogStore.Kind.MEMORY, Remembered.class).stream().collect(Collectors.toMap(Remembered::viewId, Remembered::memory));
+        Map<String, Memory> memories = store.all(CatalogStore.Kind.MEMORY, Remembered.class).stream()
+                .collect(Collectors.toMap(Remembered::viewId, Remembered::memory));
         store.all(CatalogStore.Kind.VIEW, ViewSpec.class).forEach(view -> {
             scheduler.put(view, memories.getOrDefault(view.id(), Memory.NONE));
             showLag(view.name());
@@ -94,11 +100,17 @@ public class Catalog {
         scheduler.triggers().paused().addAll(store.all(CatalogStore.Kind.PAUSE, String.class));
         scheduler.triggers().setScheduled(scheduled);
         watches.update();
-        List<Run> interrupted = store.runs(new CatalogStore.RunFilter(Run.Status.InProgress.name(), "", "", Integer.MAX_VALUE, 0));
+        List<Run> interrupted =
+                store.runs(new CatalogStore.RunFilter(Run.Status.InProgress.name(), "", "", Integer.MAX_VALUE, 0));
         store.all(CatalogStore.Kind.INTENT, Intent.class).forEach(this::submit);
         for (Run run : interrupted) {
             if (run.request() == null) {
-                store.put(run.with(Run.Status.Cancelled, Instant.now(), Failure.of(CommonError.CANCELLED, "The catalog stopped during this run. Later runs take up its changes.")));
+                store.put(run.with(
+                        Run.Status.Cancelled,
+                        Instant.now(),
+                        Failure.of(
+                                CommonError.CANCELLED,
+                                "The catalog stopped during this run. Later runs take up its changes.")));
             } else {
                 begin(run.runId(), run.request(), run.schedule(), Map.of());
             }
@@ -107,7 +119,9 @@ public class Catalog {
         settle();
     }
 
-    public synchronized <T> T read(Function<Scheduler, T> reader) { return reader.apply(scheduler); }
+    public synchronized <T> T read(Function<Scheduler, T> reader) {
+        return reader.apply(scheduler);
+    }
 
     /** Tells the scheduler something, and acts on it. */
     public synchronized void change(java.util.function.Consumer<Scheduler> change) {
@@ -115,16 +129,24 @@ public class Catalog {
         settle();
     }
 
-    public ViewSpec view(TableName name) { return read(known -> known.view(name)).orElseThrow(() -> notFound(name)); }
+    public ViewSpec view(TableName name) {
+        return read(known -> known.view(name)).orElseThrow(() -> notFound(name));
+    }
 
-    public synchronized boolean isShortcut(TableName source) { return watches.isShortcut(source); }
+    public synchronized boolean isShortcut(TableName source) {
+        return watches.isShortcut(source);
+    }
 
-    public void onChange(SourceChange change) { change(known -> watches.onChange(change)); }
+    public void onChange(SourceChange change) {
+        change(known -> watches.onChange(change));
+    }
 
     public void tick() {
         change(known -> {
             known.tick();
-            runs.all().stream().filter(run -> run.startedAt().plus(config.runTimeLimit()).isBefore(Instant.now())).forEach(run -> known.cancel(run.runId()));
+            runs.all().stream()
+                    .filter(run -> run.startedAt().plus(config.runTimeLimit()).isBefore(Instant.now()))
+                    .forEach(run -> known.cancel(run.runId()));
         });
     }
 
@@ -133,20 +155,27 @@ public class Catalog {
         store.pruneRuns(Instant.now().minus(config.history()));
     }
 
-    public synchronized void announceFolders() { watches.announceFolders(); }
+    public synchronized void announceFolders() {
+        watches.announceFolders();
+    }
 
     /** A request that cannot be met gives a run that has failed. A repeated request id gives the first run. */
-    public synchronized Started start(RefreshRequest request, @Nullable String schedule, Map<String, String> properties) {
+    public synchronized Started start(
+            RefreshRequest request, @Nullable String schedule, Map<String, String> properties) {
         if (request.requestId() != null && request.requestId().length() > MAX_REQUEST_ID) {
-            throw new LakeviewsException(CommonError.INVALID_REQUEST, "requestId may have at most " + MAX_REQUEST_ID + " characters.");
+            throw new LakeviewsException(
+                    CommonError.INVALID_REQUEST, "requestId may have at most " + MAX_REQUEST_ID + " characters.");
         }
         Optional<Run> earlier = Optional.ofNullable(request.requestId()).flatMap(store::runOfRequest);
-        Started started = earlier.map(run -> new Started(run.runId(), CompletableFuture.completedFuture(run))).orElseGet(() -> begin(UUID.randomUUID().toString(), request, schedule, properties));
+        Started started = earlier.map(run -> new Started(run.runId(), CompletableFuture.completedFuture(run)))
+                .orElseGet(() -> begin(UUID.randomUUID().toString(), request, schedule, properties));
         settle();
         return started;
     }
 
-    public synchronized Optional<Run> run(String id) { return runs.find(id).or(() -> store.run(id)); }
+    public synchronized Optional<Run> run(String id) {
+        return runs.find(id).or(() -> store.run(id));
+    }
 
     public synchronized Started define(ViewSpec candidate) {
         String id = UUID.randomUUID().toString();
@@ -157,13 +186,19 @@ public class Catalog {
         return started;
     }
 
-    public Started drop(ViewSpec view, RefreshCommand.Action action) { return intend(new Intent(view, action, null, List.of())); }
+    public Started drop(ViewSpec view, RefreshCommand.Action action) {
+        return intend(new Intent(view, action, null, List.of()));
+    }
 
-    public Started rename(ViewSpec view, ViewSpec renamed, List<ViewSpec> dependants) { return intend(new Intent(view, RefreshCommand.Action.RENAME, renamed, dependants)); }
+    public Started rename(ViewSpec view, ViewSpec renamed, List<ViewSpec> dependants) {
+        return intend(new Intent(view, RefreshCommand.Action.RENAME, renamed, dependants));
+    }
 
     /** Changes definitions that need no trial. */
     public void put(List<ViewSpec> views) {
-        change(known -> views.stream().filter(view -> known.view(view.name()).isPresent()).forEach(this::store));
+        change(known -> views.stream()
+                .filter(view -> known.view(view.name()).isPresent())
+                .forEach(this::store));
         store.flush();
     }
 
@@ -186,16 +221,33 @@ public class Catalog {
         List<String> views = requireNonNullElse(request.views(), List.of());
         List<String> sources = requireNonNullElse(request.sources(), List.of());
         if (views.isEmpty() && sources.isEmpty()) {
-            return scheduler.views().stream().filter(view -> request.lakehouse() != null ? NameContext.of(view.name()).lakehouseName().equals(context.lakehouseName()) : request.workspace() == null || view.name().workspace().equals(context.workspace())).toList();
+            return scheduler.views().stream()
+                    .filter(view -> request.lakehouse() != null
+                            ? NameContext.of(view.name()).lakehouseName().equals(context.lakehouseName())
+                            : request.workspace() == null
+                                    || view.name().workspace().equals(context.workspace()))
+                    .toList();
         }
-        List<TableName> readers = sources.stream().map(context::resolve).flatMap(source -> {
-            if (scheduler.readers(source).isEmpty()) {
-                throw new LakeviewsException(CommonError.TABLE_NOT_FOUND, "No view reads " + source + ". mlv lineage lists the sources.");
-            }
-            return scheduler.readers(source).stream();
-        }).map(ViewSpec::name).toList();
-        Iterable<TableName> downstream = Traverser.<TableName>forGraph(name -> scheduler.readers(name).stream().map(ViewSpec::name).toList()).breadthFirst(readers);
-        return Stream.concat(views.stream().map(context::resolve), StreamSupport.stream(downstream.spliterator(), false)).distinct().map(this::view).toList();
+        List<TableName> readers = sources.stream()
+                .map(context::resolve)
+                .flatMap(source -> {
+                    if (scheduler.readers(source).isEmpty()) {
+                        throw new LakeviewsException(
+                                CommonError.TABLE_NOT_FOUND,
+                                "No view reads " + source + ". mlv lineage lists the sources.");
+                    }
+                    return scheduler.readers(source).stream();
+                })
+                .map(ViewSpec::name)
+                .toList();
+        Iterable<TableName> downstream = Traverser.<TableName>forGraph(name ->
+                        scheduler.readers(name).stream().map(ViewSpec::name).toList())
+                .breadthFirst(readers);
+        return Stream.concat(
+                        views.stream().map(context::resolve), StreamSupport.stream(downstream.spliterator(), false))
+                .distinct()
+                .map(this::view)
+                .toList();
     }
 
     /** Refuses an unknown mode. */
@@ -208,24 +260,46 @@ public class Catalog {
     }
 
     private static LakeviewsException notFound(TableName name) {
-        return new LakeviewsException(CommonError.VIEW_NOT_FOUND, "There is no materialized lake view " + name + ". SHOW MATERIALIZED LAKE VIEWS lists them.");
+        return new LakeviewsException(
+                CommonError.VIEW_NOT_FOUND,
+                "There is no materialized lake view " + name + ". SHOW MATERIALIZED LAKE VIEWS lists them.");
     }
 
     @PreDestroy
-    void stop() { storing.close(); }
+    void stop() {
+        storing.close();
+    }
 
-    private Started begin(String id, RefreshRequest request, @Nullable String schedule, Map<String, String> properties) {
-        Started started = new Started(id, runs.open(id, schedule == null ? Run.Trigger.Request : Run.Trigger.Schedule, schedule, request));
+    private Started begin(
+            String id, RefreshRequest request, @Nullable String schedule, Map<String, String> properties) {
+        Started started = new Started(
+                id, runs.open(id, schedule == null ? Run.Trigger.Request : Run.Trigger.Schedule, schedule, request));
         try {
             boolean full = isFull(request);
-            if (schedule != null && runs.all().stream().filter(run -> schedule.equals(run.schedule())).count() > 1) {
-                afterStoring.add(runs.close(id, Run.Status.Skipped, Failure.of(CommonError.CANCELLED, "The schedule's previous run is still in progress.")));
+            if (schedule != null
+                    && runs.all().stream()
+                                    .filter(run -> schedule.equals(run.schedule()))
+                                    .count()
+                            > 1) {
+                afterStoring.add(runs.close(
+                        id,
+                        Run.Status.Skipped,
+                        Failure.of(CommonError.CANCELLED, "The schedule's previous run is still in progress.")));
                 return started;
             }
             List<ViewSpec> views = chosen(request);
-            Set<TableName> names = views.stream().map(ViewSpec::name).collect(Collectors.toCollection(LinkedHashSet::new));
+            Set<TableName> names =
+                    views.stream().map(ViewSpec::name).collect(Collectors.toCollection(LinkedHashSet::new));
             watches.probe(withUpstream(views));
-            scheduler.request(new Demand(id, RefreshCommand.Cause.REQUEST, Instant.now(), full ? names::contains : view -> false, !Objects.equals(request.upstream(), false), properties), names);
+            scheduler.request(
+                    new Demand(
+                            id,
+                            RefreshCommand.Cause.REQUEST,
+                            Instant.now(),
+                            full ? names::contains : view -> false,
+                            !Objects.equals(request.upstream(), false),
+                            properties),
+                    names);
         } catch (LakeviewsException e) {
             afterStoring.add(runs.close(id, Run.Status.Failed, e.failure()));
         }
@@ -234,7 +308,11 @@ public class Catalog {
 
     private List<ViewSpec> withUpstream(List<ViewSpec> views) {
         List<ViewSpec> all = new ArrayList<>(views);
-        Traverser.<TableName>forGraph(name -> scheduler.view(name).map(ViewSpec::sources).orElse(List.of())).breadthFirst(views.stream().flatMap(view -> view.sources().stream()).toList()).forEach(name -> scheduler.view(name).ifPresent(all::add));
+        Traverser.<TableName>forGraph(
+                        name -> scheduler.view(name).map(ViewSpec::sources).orElse(List.of()))
+                .breadthFirst(
+                        views.stream().flatMap(view -> view.sources().stream()).toList())
+                .forEach(name -> scheduler.view(name).ifPresent(all::add));
         return all;
     }
 
@@ -274,7 +352,9 @@ public class Catalog {
             redefined = false;
             intents.values().removeIf(intent -> {
                 boolean done = scheduler.view(intent.view().name()).isEmpty();
-                intent.dependants().stream().filter(view -> done && scheduler.view(view.name()).isPresent()).forEach(this::store);
+                intent.dependants().stream()
+                        .filter(view -> done && scheduler.view(view.name()).isPresent())
+                        .forEach(this::store);
                 return done;
             });
             watches.update();
@@ -294,7 +374,13 @@ public class Catalog {
     }
 
     private void showLag(TableName view) {
-        Metrics.registry().gauge("mlv_view_lag_seconds", () -> read(known -> known.view(view).map(spec -> known.freshness(view).lag().toMillis() / 1000.0).orElse(0.0)), Metrics.view(view));
+        Metrics.registry()
+                .gauge(
+                        "mlv_view_lag_seconds",
+                        () -> read(known -> known.view(view)
+                                .map(spec -> known.freshness(view).lag().toMillis() / 1000.0)
+                                .orElse(0.0)),
+                        Metrics.view(view));
     }
 
     private final class Decisions implements Scheduler.Effects {
@@ -308,12 +394,16 @@ public class Catalog {
         public void ended(String runId, Run.Step step) {
             runs.steps(runId).add(step);
             if (step.status() == Run.Status.Failed) {
-                LOG.infof("%s failed with %s in run %s", step.view(), requireNonNull(step.failure()).code(), runId);
+                LOG.infof(
+                        "%s failed with %s in run %s",
+                        step.view(), requireNonNull(step.failure()).code(), runId);
             }
         }
 
         @Override
-        public void remember(ViewSpec view, Memory memory) { store.put(CatalogStore.Kind.MEMORY, view.id(), new Remembered(view.id(), memory)); }
+        public void remember(ViewSpec view, Memory memory) {
+            store.put(CatalogStore.Kind.MEMORY, view.id(), new Remembered(view.id(), memory));
+        }
 
         @Override
         public void redefined(Optional<ViewSpec> before, Optional<ViewSpec> after) {

@@ -1,28 +1,30 @@
 package io.lakeviews.catalog.core;
 
-import java.util.Collection;
-import io.lakeviews.lake.DeltaLogFiles;
-import io.lakeviews.support.kafka.Events;
-import java.nio.file.Files;
-import java.util.HashMap;
-import io.lakeviews.lake.Lake;
-import java.util.List;
-import java.util.Map;
-import io.lakeviews.contracts.names.NameContext;
-import java.util.Optional;
-import java.nio.file.Path;
-import io.lakeviews.contracts.api.Run;
+import static java.util.Objects.requireNonNullElse;
+
 import io.lakeviews.catalog.scheduling.Scheduler;
+import io.lakeviews.catalog.scheduling.ViewSpec;
+import io.lakeviews.contracts.api.Run;
+import io.lakeviews.contracts.api.ViewStatus;
 import io.lakeviews.contracts.changes.SourceChange;
 import io.lakeviews.contracts.changes.SourceHead;
-import io.lakeviews.lake.SourceProbe;
-import java.util.function.Supplier;
-import io.lakeviews.contracts.names.TableName;
-import io.lakeviews.contracts.messaging.Topics;
-import io.lakeviews.catalog.scheduling.ViewSpec;
-import io.lakeviews.contracts.api.ViewStatus;
 import io.lakeviews.contracts.changes.Watch;
-import static java.util.Objects.requireNonNullElse;
+import io.lakeviews.contracts.messaging.Topics;
+import io.lakeviews.contracts.names.NameContext;
+import io.lakeviews.contracts.names.TableName;
+import io.lakeviews.lake.DeltaLogFiles;
+import io.lakeviews.lake.Lake;
+import io.lakeviews.lake.SourceProbe;
+import io.lakeviews.support.kafka.Events;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+
 /** Keeps the detectors' list of places equal to what the views read, and looks at those places itself. Not thread-safe. */
 final class Watches {
     private final Lake lake;
@@ -42,7 +44,9 @@ final class Watches {
     void update() {
         Map<String, Supplier<Path>> wanted = new HashMap<>();
         for (ViewSpec view : scheduler.views()) {
-            view.sources().stream().filter(source -> scheduler.view(source).isEmpty()).forEach(source -> wanted.put(source.toString(), () -> lake.table(source)));
+            view.sources().stream()
+                    .filter(source -> scheduler.view(source).isEmpty())
+                    .forEach(source -> wanted.put(source.toString(), () -> lake.table(source)));
             Optional.ofNullable(view.folder()).map(Path::of).ifPresent(folder -> {
                 wanted.put(view.folderKey(), () -> folder);
                 places.computeIfPresent(view.folderKey(), (key, old) -> old.equals(folder) ? old : null);
@@ -71,28 +75,43 @@ final class Watches {
         // An event may be late, so a table is asked itself. Only a folder is too costly for that.
         SourceHead now = SourceProbe.quickHead(place, known);
         boolean files = now.kind() == SourceHead.Kind.FILES && change.head().kind() == SourceHead.Kind.FILES;
-        scheduler.observe(change.key(), files ? change.head() : now, known.stamp().equals(change.previousStamp()) ? change.changedFiles() : null);
+        scheduler.observe(
+                change.key(),
+                files ? change.head() : now,
+                known.stamp().equals(change.previousStamp()) ? change.changedFiles() : null);
     }
 
     /** Makes sure that the scheduler knows all that has been committed to the views' sources and to the views. */
     void probe(Collection<ViewSpec> views) {
-        views.stream().flatMap(view -> view.sources().stream()).distinct().filter(source -> scheduler.view(source).isEmpty()).forEach(source -> {
-            String key = source.toString();
-            Path place = lake.table(source);
-            if (places.containsKey(key) && !place.equals(places.get(key))) {
-                watch(key, place);
-            }
-            look(key, place);
-        });
+        views.stream()
+                .flatMap(view -> view.sources().stream())
+                .distinct()
+                .filter(source -> scheduler.view(source).isEmpty())
+                .forEach(source -> {
+                    String key = source.toString();
+                    Path place = lake.table(source);
+                    if (places.containsKey(key) && !place.equals(places.get(key))) {
+                        watch(key, place);
+                    }
+                    look(key, place);
+                });
         for (ViewSpec view : views) {
-            scheduler.view(view.name()).map(known -> scheduler.freshness(known.name())).filter(freshness -> freshness.state() != ViewStatus.State.Refreshing).map(freshness -> freshness.memory().last()).map(Run.Step::outcome).ifPresent(outcome -> {
-                SourceHead known = ownHeads.get(view.id());
-                SourceHead now = DeltaLogFiles.head(lake.table(view.name()), requireNonNullElse(known, SourceHead.MISSING));
-                ownHeads.put(view.id(), now);
-                if (!now.equals(known) && now.version() != outcome.view().version()) {
-                    scheduler.suspect(view.name());
-                }
-            });
+            scheduler
+                    .view(view.name())
+                    .map(known -> scheduler.freshness(known.name()))
+                    .filter(freshness -> freshness.state() != ViewStatus.State.Refreshing)
+                    .map(freshness -> freshness.memory().last())
+                    .map(Run.Step::outcome)
+                    .ifPresent(outcome -> {
+                        SourceHead known = ownHeads.get(view.id());
+                        SourceHead now = DeltaLogFiles.head(
+                                lake.table(view.name()), requireNonNullElse(known, SourceHead.MISSING));
+                        ownHeads.put(view.id(), now);
+                        if (!now.equals(known)
+                                && now.version() != outcome.view().version()) {
+                            scheduler.suspect(view.name());
+                        }
+                    });
         }
     }
 
@@ -115,5 +134,7 @@ final class Watches {
         look(key, place);
     }
 
-    private void look(String key, Path place) { scheduler.observe(key, SourceProbe.quickHead(place, scheduler.head(key)), null); }
+    private void look(String key, Path place) {
+        scheduler.observe(key, SourceProbe.quickHead(place, scheduler.head(key)), null);
+    }
 }

@@ -1,34 +1,36 @@
 package io.lakeviews.catalog.core;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import io.lakeviews.contracts.engine.Analysis;
+import io.lakeviews.contracts.engine.ViewRequest;
 import io.lakeviews.contracts.errors.CommonError;
-import java.util.Comparator;
-import java.util.concurrent.ConcurrentHashMap;
-import java.net.ConnectException;
-import java.time.Duration;
 import io.lakeviews.contracts.errors.ErrorCategory;
 import io.lakeviews.contracts.errors.Failure;
+import io.lakeviews.contracts.errors.LakeviewsException;
+import io.lakeviews.contracts.json.Json;
+import io.lakeviews.contracts.names.NameContext;
+import io.lakeviews.contracts.refresh.WorkerHeartbeat;
+import io.lakeviews.contracts.views.ViewDefinition;
+import io.lakeviews.support.ServerConfig;
+import jakarta.inject.Singleton;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.io.IOException;
+import java.time.Duration;
 import java.time.Instant;
-import io.lakeviews.contracts.json.Json;
-import io.lakeviews.contracts.errors.LakeviewsException;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import io.lakeviews.contracts.names.NameContext;
 import java.util.Optional;
-import io.lakeviews.support.ServerConfig;
-import jakarta.inject.Singleton;
-import java.net.URI;
 import java.util.UUID;
-import io.lakeviews.contracts.views.ViewDefinition;
-import io.lakeviews.contracts.engine.ViewRequest;
-import io.lakeviews.contracts.refresh.WorkerHeartbeat;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.concurrent.ConcurrentHashMap;
+
 /** The workers whose heartbeats have come, and the calls that go to them over HTTP. Thread-safe. */
 @Singleton
 public class Workers {
@@ -38,12 +40,19 @@ public class Workers {
     private record Seen(URI address, Instant at) {}
 
     private final String token;
-    private final HttpClient http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(SILENCE).build();
+    private final HttpClient http = HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .connectTimeout(SILENCE)
+            .build();
     private final Map<String, Seen> workers = new ConcurrentHashMap<>();
 
-    Workers(ServerConfig config) { this.token = config.token(); }
+    Workers(ServerConfig config) {
+        this.token = config.token();
+    }
 
-    public void onHeartbeat(WorkerHeartbeat heartbeat) { workers.put(heartbeat.workerId(), new Seen(requireNonNull(heartbeat.address()), Instant.now())); }
+    public void onHeartbeat(WorkerHeartbeat heartbeat) {
+        workers.put(heartbeat.workerId(), new Seen(requireNonNull(heartbeat.address()), Instant.now()));
+    }
 
     public boolean anyAlive() {
         workers.values().removeIf(worker -> worker.at().plus(SILENCE).isBefore(Instant.now()));
@@ -54,19 +63,30 @@ public class Workers {
     public <T> T call(String affinity, String method, Object request, Class<T> reply) {
         try {
             for (Instant deadline = Instant.now().plus(PATIENCE); Instant.now().isBefore(deadline); Thread.sleep(100)) {
-                Optional<Map.Entry<String, Seen>> worker = anyAlive() ? workers.entrySet().stream().max(Comparator.comparing(entry -> UUID.nameUUIDFromBytes((affinity + entry.getKey()).getBytes(UTF_8)))) : Optional.empty();
+                Optional<Map.Entry<String, Seen>> worker = anyAlive()
+                        ? workers.entrySet().stream()
+                                .max(Comparator.comparing(
+                                        entry -> UUID.nameUUIDFromBytes((affinity + entry.getKey()).getBytes(UTF_8))))
+                        : Optional.empty();
                 if (worker.isPresent()) {
                     try {
-                        return post(worker.get().getValue().address().resolve("/internal/engine/" + method), request, reply);
+                        return post(
+                                worker.get().getValue().address().resolve("/internal/engine/" + method),
+                                request,
+                                reply);
                     } catch (ConnectException e) {
                         // Nothing was sent, so another worker may have it.
                         workers.remove(worker.get().getKey());
                     }
                 }
             }
-            throw new LakeviewsException(CommonError.UNAVAILABLE, "No worker is running. Start one with: mlv serve --service worker");
+            throw new LakeviewsException(
+                    CommonError.UNAVAILABLE, "No worker is running. Start one with: mlv serve --service worker");
         } catch (IOException e) {
-            throw new LakeviewsException(CommonError.UNAVAILABLE, "The worker stopped answering, so the statement may or may not have taken effect. Check before you repeat it.", e);
+            throw new LakeviewsException(
+                    CommonError.UNAVAILABLE,
+                    "The worker stopped answering, so the statement may or may not have taken effect. Check before you repeat it.",
+                    e);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new LakeviewsException(CommonError.CANCELLED, "The server is stopping.", e);
@@ -76,14 +96,43 @@ public class Workers {
     /** Only the engine knows Spark's and Delta's properties, and it checks them as those of a view. */
     public void checkProperties(Map<String, String> properties) {
         String id = UUID.randomUUID().toString();
-        call(id, "analyze", new ViewRequest(new ViewDefinition(id, NameContext.DEFAULT.resolve(List.of(id)), NameContext.DEFAULT, "SELECT 1 AS one", "", null, List.of(), List.of(), List.of(), null, Map.of()), properties, null), Analysis.class);
+        call(
+                id,
+                "analyze",
+                new ViewRequest(
+                        new ViewDefinition(
+                                id,
+                                NameContext.DEFAULT.resolve(List.of(id)),
+                                NameContext.DEFAULT,
+                                "SELECT 1 AS one",
+                                "",
+                                null,
+                                List.of(),
+                                List.of(),
+                                List.of(),
+                                null,
+                                Map.of()),
+                        properties,
+                        null),
+                Analysis.class);
     }
 
     private <T> T post(URI address, Object request, Class<T> reply) throws IOException, InterruptedException {
-        HttpResponse<String> response = http.send(HttpRequest.newBuilder(address).header("Authorization", "Bearer " + token).header("Content-Type", "application/json").POST(HttpRequest.BodyPublishers.ofString(Json.write(request))).build(), HttpResponse.BodyHandlers.ofString());
+        HttpResponse<String> response = http.send(
+                HttpRequest.newBuilder(address)
+                        .header("Authorization", "Bearer " + token)
+                        .header("Content-Type", "application/json")
+                        .POST(HttpRequest.BodyPublishers.ofString(Json.write(request)))
+                        .build(),
+                HttpResponse.BodyHandlers.ofString());
         if (response.statusCode() != 200) {
             Failure failure = Json.read(response.body(), Failure.class);
-            throw new LakeviewsException(new Failure(failure.code(), requireNonNullElse(failure.category(), ErrorCategory.INTERNAL), failure.message()), null);
+            throw new LakeviewsException(
+                    new Failure(
+                            failure.code(),
+                            requireNonNullElse(failure.category(), ErrorCategory.INTERNAL),
+                            failure.message()),
+                    null);
         }
         return Json.read(response.body(), reply);
     }

@@ -1,21 +1,23 @@
 package io.lakeviews.catalog.schedules;
 
-import io.lakeviews.catalog.core.Catalog;
-import io.lakeviews.catalog.store.CatalogStore;
-import io.lakeviews.contracts.errors.CommonError;
-import java.util.concurrent.ConcurrentSkipListMap;
-import java.time.Instant;
-import io.lakeviews.contracts.errors.LakeviewsException;
-import java.util.List;
-import java.util.Map;
-import io.lakeviews.contracts.names.NameContext;
-import java.util.Optional;
-import jakarta.inject.Singleton;
-import io.lakeviews.contracts.names.TableName;
-import io.lakeviews.contracts.views.ViewProperties;
-import io.lakeviews.catalog.core.Workers;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+
+import io.lakeviews.catalog.core.Catalog;
+import io.lakeviews.catalog.core.Workers;
+import io.lakeviews.catalog.store.CatalogStore;
+import io.lakeviews.contracts.errors.CommonError;
+import io.lakeviews.contracts.errors.LakeviewsException;
+import io.lakeviews.contracts.names.NameContext;
+import io.lakeviews.contracts.names.TableName;
+import io.lakeviews.contracts.views.ViewProperties;
+import jakarta.inject.Singleton;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentSkipListMap;
+
 /** Keeps the schedules and fires them. A time that was missed while the catalog was down fires once. Thread-safe. */
 @Singleton
 public class Schedules {
@@ -28,22 +30,50 @@ public class Schedules {
         this.catalog = catalog;
         this.store = store;
         this.workers = workers;
-        store.all(CatalogStore.Kind.SCHEDULE, Schedule.class).forEach(schedule -> schedules.put(requireNonNull(schedule.id()), schedule));
+        store.all(CatalogStore.Kind.SCHEDULE, Schedule.class)
+                .forEach(schedule -> schedules.put(requireNonNull(schedule.id()), schedule));
     }
 
-    public List<Schedule> all() { return List.copyOf(schedules.values()); }
+    public List<Schedule> all() {
+        return List.copyOf(schedules.values());
+    }
 
     public Schedule find(String id) {
-        return Optional.ofNullable(schedules.get(id)).orElseThrow(() -> new LakeviewsException(CommonError.SCHEDULE_NOT_FOUND, "There is no schedule " + id + ". GET /api/schedules lists them."));
+        return Optional.ofNullable(schedules.get(id))
+                .orElseThrow(() -> new LakeviewsException(
+                        CommonError.SCHEDULE_NOT_FOUND,
+                        "There is no schedule " + id + ". GET /api/schedules lists them."));
     }
 
     /** Whether a schedule that is on names the view, or all of its lakehouse. */
     public boolean covers(TableName view) {
-        return schedules.values().stream().filter(Schedule::runs).anyMatch(schedule -> schedule.views() == null || schedule.views().isEmpty() ? schedule.context().lakehouseName().equals(NameContext.of(view).lakehouseName()) : schedule.views().stream().map(schedule.context()::resolve).anyMatch(view::equals));
+        return schedules.values().stream()
+                .filter(Schedule::runs)
+                .anyMatch(
+                        schedule -> schedule.views() == null || schedule.views().isEmpty()
+                                ? schedule.context()
+                                        .lakehouseName()
+                                        .equals(NameContext.of(view).lakehouseName())
+                                : schedule.views().stream()
+                                        .map(schedule.context()::resolve)
+                                        .anyMatch(view::equals));
     }
 
     public Schedule create(Schedule given) {
-        return save(new Schedule(null, null, given.workspace(), given.lakehouse(), null, null, null, null, null, null, null, null).edited(given));
+        return save(new Schedule(
+                        null,
+                        null,
+                        given.workspace(),
+                        given.lakehouse(),
+                        null,
+                        null,
+                        null,
+                        null,
+                        null,
+                        null,
+                        null,
+                        null)
+                .edited(given));
     }
 
     public Schedule save(Schedule given) {
@@ -52,7 +82,9 @@ public class Schedules {
         Catalog.isFull(schedule.request());
         Map<String, String> properties = requireNonNullElse(schedule.properties(), Map.of());
         if (!properties.keySet().stream().allMatch(key -> key.startsWith(ViewProperties.SPARK_PREFIX))) {
-            throw new LakeviewsException(CommonError.INVALID_PROPERTY, "A schedule's properties are Spark settings, and start with " + ViewProperties.SPARK_PREFIX);
+            throw new LakeviewsException(
+                    CommonError.INVALID_PROPERTY,
+                    "A schedule's properties are Spark settings, and start with " + ViewProperties.SPARK_PREFIX);
         }
         if (!properties.isEmpty()) {
             workers.checkProperties(properties);
@@ -70,16 +102,24 @@ public class Schedules {
         store.flush();
     }
 
-    public Catalog.Started run(Schedule schedule) { return catalog.start(schedule.request(), schedule.id(), requireNonNullElse(schedule.properties(), Map.of())); }
+    public Catalog.Started run(Schedule schedule) {
+        return catalog.start(schedule.request(), schedule.id(), requireNonNullElse(schedule.properties(), Map.of()));
+    }
 
     public synchronized void fireDue(Instant now) {
         for (Schedule schedule : all()) {
-            requireNonNull(schedule.nextTimes()).stream().findFirst().filter(time -> !time.isAfter(now)).ifPresent(time -> {
-                // The time is the request's id, so a crash between these two steps cannot fire it twice.
-                catalog.start(schedule.request().withId(schedule.id() + "@" + time), schedule.id(), requireNonNullElse(schedule.properties(), Map.of()));
-                keep(schedule.armed(now));
-                store.flush();
-            });
+            requireNonNull(schedule.nextTimes()).stream()
+                    .findFirst()
+                    .filter(time -> !time.isAfter(now))
+                    .ifPresent(time -> {
+                        // The time is the request's id, so a crash between these two steps cannot fire it twice.
+                        catalog.start(
+                                schedule.request().withId(schedule.id() + "@" + time),
+                                schedule.id(),
+                                requireNonNullElse(schedule.properties(), Map.of()));
+                        keep(schedule.armed(now));
+                        store.flush();
+                    });
         }
     }
 

@@ -1,18 +1,25 @@
 package io.lakeviews.catalog.scheduling;
 
+import io.lakeviews.contracts.api.ViewStatus;
 import io.lakeviews.contracts.errors.CommonError;
-import java.time.Duration;
 import io.lakeviews.contracts.errors.ErrorCode;
 import io.lakeviews.contracts.errors.Failure;
-import java.util.List;
 import io.lakeviews.contracts.errors.SqlError;
 import io.lakeviews.contracts.errors.ViewError;
-import io.lakeviews.contracts.api.ViewStatus;
+import java.time.Duration;
+import java.util.List;
+
 /** How a view stands. */
 public record Freshness(ViewStatus.State state, Duration lag, Memory memory) {
-    private static final List<ErrorCode> UNRESOLVED = List.of(CommonError.TABLE_NOT_FOUND, SqlError.INVALID_SQL, ViewError.INVALID_DEFINITION, ViewError.INVALID_CONSTRAINT);
+    private static final List<ErrorCode> UNRESOLVED = List.of(
+            CommonError.TABLE_NOT_FOUND,
+            SqlError.INVALID_SQL,
+            ViewError.INVALID_DEFINITION,
+            ViewError.INVALID_CONSTRAINT);
 
-    static Freshness of(Node node, Duration lag) { return new Freshness(state(node), lag, node.memory); }
+    static Freshness of(Node node, Duration lag) {
+        return new Freshness(state(node), lag, node.memory);
+    }
 
     private static ViewStatus.State state(Node node) {
         Failure failure = node.memory.failure();
@@ -22,6 +29,8 @@ public record Freshness(ViewStatus.State state, Duration lag, Memory memory) {
         if (failure != null) {
             return UNRESOLVED.stream().anyMatch(failure::is) ? ViewStatus.State.Faulted : ViewStatus.State.Failed;
         }
-        return node.blocked ? ViewStatus.State.Blocked : node.staleSince == null ? ViewStatus.State.Fresh : ViewStatus.State.Stale;
+        return node.blocked
+                ? ViewStatus.State.Blocked
+                : node.staleSince == null ? ViewStatus.State.Fresh : ViewStatus.State.Stale;
     }
 }

@@ -1,41 +1,42 @@
 package io.lakeviews.catalog.scheduling;
 
-import java.util.ArrayList;
-import io.lakeviews.contracts.views.ClockUse;
-import java.util.Collection;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
+import io.lakeviews.contracts.api.Run;
+import io.lakeviews.contracts.changes.SourceHead;
 import io.lakeviews.contracts.errors.CommonError;
-import java.time.Duration;
 import io.lakeviews.contracts.errors.ErrorCategory;
 import io.lakeviews.contracts.errors.Failure;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.time.Instant;
-import java.time.InstantSource;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.function.Predicate;
+import io.lakeviews.contracts.errors.ViewError;
+import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.contracts.refresh.Reason;
 import io.lakeviews.contracts.refresh.RefreshCommand;
 import io.lakeviews.contracts.refresh.RefreshOutcome;
 import io.lakeviews.contracts.refresh.RefreshPolicy;
 import io.lakeviews.contracts.refresh.RefreshResult;
-import io.lakeviews.contracts.api.Run;
-import java.util.Set;
-import io.lakeviews.contracts.changes.SourceHead;
 import io.lakeviews.contracts.refresh.SourcePin;
-import java.util.stream.Stream;
-import io.lakeviews.contracts.names.TableName;
+import io.lakeviews.contracts.views.ClockUse;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
-import io.lakeviews.contracts.errors.ViewError;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-import com.google.common.collect.HashMultiset;
-import com.google.common.collect.Multiset;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decides what refreshes when. It does no I/O and is not thread-safe. At most one command of a view is in flight, and
@@ -69,6 +70,7 @@ public final class Scheduler {
     private final Multiset<String> openTargets = HashMultiset.create();
     /** The nodes to look at, each with the run that its automatic refresh would join. */
     private final Map<Node, String> work = new LinkedHashMap<>();
+
     private final Set<String> automaticRuns = new HashSet<>();
     private long sequence;
 
@@ -77,23 +79,46 @@ public final class Scheduler {
         this.effects = effects;
     }
 
-    public Triggers triggers() { return triggers; }
+    public Triggers triggers() {
+        return triggers;
+    }
 
-    public Optional<ViewSpec> view(TableName name) { return Optional.ofNullable(graph.views.get(name)).filter(node -> node.exists).map(node -> node.spec); }
+    public Optional<ViewSpec> view(TableName name) {
+        return Optional.ofNullable(graph.views.get(name))
+                .filter(node -> node.exists)
+                .map(node -> node.spec);
+    }
 
-    public List<ViewSpec> views() { return graph.views.values().stream().filter(node -> node.exists).map(node -> node.spec).toList(); }
+    public List<ViewSpec> views() {
+        return graph.views.values().stream()
+                .filter(node -> node.exists)
+                .map(node -> node.spec)
+                .toList();
+    }
 
-    public List<ViewSpec> readers(TableName source) { return graph.readers(source.toString()).stream().filter(node -> !node.isFolder).map(node -> node.spec).toList(); }
+    public List<ViewSpec> readers(TableName source) {
+        return graph.readers(source.toString()).stream()
+                .filter(node -> !node.isFolder)
+                .map(node -> node.spec)
+                .toList();
+    }
 
-    public SourceHead head(String key) { return graph.head(key); }
+    public SourceHead head(String key) {
+        return graph.head(key);
+    }
 
-    public boolean isOpen(String runId) { return openTargets.contains(runId); }
+    public boolean isOpen(String runId) {
+        return openTargets.contains(runId);
+    }
 
-    public int queueDepth() { return openTargets.size(); }
+    public int queueDepth() {
+        return openTargets.size();
+    }
 
     public Freshness freshness(TableName name) {
         Node node = requireNonNull(graph.views.get(name));
-        return Freshness.of(node, node.staleSince == null ? Duration.ZERO : Duration.between(node.staleSince, clock.instant()));
+        return Freshness.of(
+                node, node.staleSince == null ? Duration.ZERO : Duration.between(node.staleSince, clock.instant()));
     }
 
     /** Adds a view that exists, or changes its definition without a trial. */
@@ -130,14 +155,24 @@ public final class Scheduler {
     public void request(Demand demand, Collection<TableName> views) {
         Map<Node, Target> targets = new HashMap<>();
         Set<TableName> chosen = Set.copyOf(views);
-        views.forEach(view -> target(requireNonNull(graph.views.get(view)), demand, null, targets, node -> demand.upstream() || node.isFolder || chosen.contains(node.spec.name())));
+        views.forEach(view -> target(
+                requireNonNull(graph.views.get(view)),
+                demand,
+                null,
+                targets,
+                node -> demand.upstream() || node.isFolder || chosen.contains(node.spec.name())));
     }
 
     /** Tries a definition, by building the view. The old one stays if that fails. */
     public void define(String runId, ViewSpec candidate) {
         graph.checkNoCycle(candidate.name(), candidate.sources());
         Node node = graph.views.computeIfAbsent(candidate.name(), name -> new Node(candidate, Memory.NONE, false));
-        target(node, Demand.of(runId, RefreshCommand.Cause.DEFINITION, clock.instant()), candidate, new HashMap<>(), parent -> !triggers.isBoundary(parent));
+        target(
+                node,
+                Demand.of(runId, RefreshCommand.Cause.DEFINITION, clock.instant()),
+                candidate,
+                new HashMap<>(),
+                parent -> !triggers.isBoundary(parent));
     }
 
     /** Queues a drop, or a rename to the name in {@code renamed}. */
@@ -145,11 +180,18 @@ public final class Scheduler {
         if (renamed != null) {
             graph.checkNoCycle(renamed.name(), renamed.sources());
         }
-        enqueue(new Target(requireNonNull(graph.views.get(view)), Demand.of(runId, RefreshCommand.Cause.DEFINITION, clock.instant()), action, renamed));
+        enqueue(new Target(
+                requireNonNull(graph.views.get(view)),
+                Demand.of(runId, RefreshCommand.Cause.DEFINITION, clock.instant()),
+                action,
+                renamed));
     }
 
     public void cancel(String runId) {
-        for (Target target : graph.nodes().flatMap(node -> node.queue.stream()).filter(target -> target.demand.runId().equals(runId) && target.refreshes()).toList()) {
+        for (Target target : graph.nodes()
+                .flatMap(node -> node.queue.stream())
+                .filter(target -> target.demand.runId().equals(runId) && target.refreshes())
+                .toList()) {
             target.cancelled = true;
             if (target.command != null) {
                 effects.send(runId, target.command.cancelling());
@@ -167,7 +209,10 @@ public final class Scheduler {
         }
         target.command = null;
         Failure failure = result.failure();
-        if (failure != null && failure.category() == ErrorCategory.EXTERNAL && !target.cancelled && target.failures < MAX_RETRIES) {
+        if (failure != null
+                && failure.category() == ErrorCategory.EXTERNAL
+                && !target.cancelled
+                && target.failures < MAX_RETRIES) {
             target.notBefore = clock.instant().plus(FIRST_BACKOFF.multipliedBy(1L << target.failures++));
             target.node.changedFiles = null;
         } else if (failure != null) {
@@ -179,7 +224,10 @@ public final class Scheduler {
 
     /** Workers hold these commands. */
     public void onHeartbeat(Collection<String> commandIds) {
-        commandIds.stream().map(inFlight::get).filter(Objects::nonNull).forEach(target -> target.sentAt = clock.instant());
+        commandIds.stream()
+                .map(inFlight::get)
+                .filter(Objects::nonNull)
+                .forEach(target -> target.sentAt = clock.instant());
     }
 
     /** Resends the commands that no worker has vouched for. */
@@ -208,7 +256,9 @@ public final class Scheduler {
         });
     }
 
-    public void forgetUnwatched(Set<String> watched) { graph.prune(watched); }
+    public void forgetUnwatched(Set<String> watched) {
+        graph.prune(watched);
+    }
 
     /** Acts on all that has been reported. */
     public void advance() {
@@ -227,29 +277,54 @@ public final class Scheduler {
 
     private void consider(Node node, String run) {
         Instant now = clock.instant();
-        boolean stale = node.suspect || node.hasExpired(now) || !inputs(node, node.spec, null).seen().equals(node.memory.seen());
-        node.staleSince = stale ? requireNonNullElse(node.staleSince, now) : node.memory.failure() == null && node.queue.isEmpty() ? null : node.staleSince;
+        boolean stale = node.suspect
+                || node.hasExpired(now)
+                || !inputs(node, node.spec, null).seen().equals(node.memory.seen());
+        node.staleSince = stale
+                ? requireNonNullElse(node.staleSince, now)
+                : node.memory.failure() == null && node.queue.isEmpty() ? null : node.staleSince;
         if (!node.queue.isEmpty()) {
             return;
         }
         if (!stale) {
             node.touched = false;
-        } else if (triggers.followsChanges(node.spec) && !now.isBefore(node.restsUntil) && !now.isBefore(triggers.due(node, requireNonNull(node.staleSince)))) {
+        } else if (triggers.followsChanges(node.spec)
+                && !now.isBefore(node.restsUntil)
+                && !now.isBefore(triggers.due(node, requireNonNull(node.staleSince)))) {
             // With one input there is nothing to agree with, so the view takes whatever that input has.
             boolean alone = node.spec.sources().size() == 1;
-            target(node, Demand.of(automaticRuns.contains(run) ? run : newRun(), RefreshCommand.Cause.CHANGE, now), null, new HashMap<>(), parent -> parent.isFolder || (!alone && !triggers.isBoundary(parent)));
+            target(
+                    node,
+                    Demand.of(automaticRuns.contains(run) ? run : newRun(), RefreshCommand.Cause.CHANGE, now),
+                    null,
+                    new HashMap<>(),
+                    parent -> parent.isFolder || (!alone && !triggers.isBoundary(parent)));
         }
     }
 
-    private Target target(Node node, Demand demand, @Nullable ViewSpec candidate, Map<Node, Target> known, Predicate<Node> follows) {
+    private Target target(
+            Node node, Demand demand, @Nullable ViewSpec candidate, Map<Node, Target> known, Predicate<Node> follows) {
         Target existing = known.get(node);
         if (existing != null) {
             return existing;
         }
-        Target target = new Target(node, demand, node.isFolder ? RefreshCommand.Action.LAND : demand.full().test(node.spec.name()) ? RefreshCommand.Action.REBUILD : RefreshCommand.Action.REFRESH, candidate);
+        Target target = new Target(
+                node,
+                demand,
+                node.isFolder
+                        ? RefreshCommand.Action.LAND
+                        : demand.full().test(node.spec.name())
+                                ? RefreshCommand.Action.REBUILD
+                                : RefreshCommand.Action.REFRESH,
+                candidate);
         known.put(node, target);
         // A definition ahead in the queue may be in force by the time this target starts.
-        List<TableName> sources = candidate != null ? candidate.sources() : Stream.concat(Stream.of(node.spec), node.queue.stream().map(Target::spec)).flatMap(spec -> spec.sources().stream()).distinct().toList();
+        List<TableName> sources = candidate != null
+                ? candidate.sources()
+                : Stream.concat(Stream.of(node.spec), node.queue.stream().map(Target::spec))
+                        .flatMap(spec -> spec.sources().stream())
+                        .distinct()
+                        .toList();
         for (TableName source : sources) {
             target.heads.put(source.toString(), graph.head(source.toString()));
             graph.producer(source).filter(follows).ifPresent(parent -> {
@@ -275,10 +350,18 @@ public final class Scheduler {
         if (now.isBefore(target.notBefore) || target.upstream.values().stream().anyMatch(parent -> !parent.done)) {
             return;
         }
-        Optional<Target> failedParent = target.upstream.values().stream().filter(parent -> parent.outcome.isEmpty()).findAny();
+        Optional<Target> failedParent = target.upstream.values().stream()
+                .filter(parent -> parent.outcome.isEmpty())
+                .findAny();
         if (failedParent.isPresent() && target.demand.cause() != RefreshCommand.Cause.DEFINITION) {
             node.blocked = true;
-            end(target, Run.Status.Skipped, null, Failure.of(ViewError.UPSTREAM_FAILED, "It waits for " + failedParent.get().node.spec.name() + ", which did not refresh."));
+            end(
+                    target,
+                    Run.Status.Skipped,
+                    null,
+                    Failure.of(
+                            ViewError.UPSTREAM_FAILED,
+                            "It waits for " + failedParent.get().node.spec.name() + ", which did not refresh."));
             return;
         }
         target.inputs = target.refreshes() ? inputs(node, target.spec(), target) : Inputs.NONE;
@@ -287,7 +370,20 @@ public final class Scheduler {
             node.staleSince = node.touched || node.memory.failure() != null ? node.staleSince : null;
             target.outcome = node.memory.failure() == null ? node.memory.outcome() : Optional.empty();
             boolean shown = target.demand.cause() == RefreshCommand.Cause.REQUEST && !node.isFolder;
-            close(target, shown ? new Run.Step(node.spec.name(), Run.Status.Completed, now, 0, target.outcome.orElseThrow().unchanged(Reason.UP_TO_DATE, "No source has a new commit."), null, target.inputs.boundaries()) : null);
+            close(
+                    target,
+                    shown
+                            ? new Run.Step(
+                                    node.spec.name(),
+                                    Run.Status.Completed,
+                                    now,
+                                    0,
+                                    target.outcome
+                                            .orElseThrow()
+                                            .unchanged(Reason.UP_TO_DATE, "No source has a new commit."),
+                                    null,
+                                    target.inputs.boundaries())
+                            : null);
         } else if (!now.isBefore(node.restsUntil) || node.queue.stream().anyMatch(queued -> !queued.isAutomatic())) {
             send(target, now);
         }
@@ -296,8 +392,19 @@ public final class Scheduler {
     private static boolean needsCommand(Target target, Instant now) {
         Node node = target.node;
         boolean requested = target.demand.cause() == RefreshCommand.Cause.REQUEST;
-        boolean unwatchable = ViewGraph.folderKey(node, node.spec).isPresent() || node.memory.outcome().filter(outcome -> outcome.clockUse() == ClockUse.TIME).isPresent();
-        return target.candidate != null || target.action == RefreshCommand.Action.REBUILD || target.failures > 0 || node.suspect || node.hasExpired(now) || !target.inputs.seen().equals(node.memory.seen()) || (requested && (unwatchable || node.memory.failure() != null)) || (node.isFolder && !target.isAutomatic());
+        boolean unwatchable = ViewGraph.folderKey(node, node.spec).isPresent()
+                || node.memory
+                        .outcome()
+                        .filter(outcome -> outcome.clockUse() == ClockUse.TIME)
+                        .isPresent();
+        return target.candidate != null
+                || target.action == RefreshCommand.Action.REBUILD
+                || target.failures > 0
+                || node.suspect
+                || node.hasExpired(now)
+                || !target.inputs.seen().equals(node.memory.seen())
+                || (requested && (unwatchable || node.memory.failure() != null))
+                || (node.isFolder && !target.isAutomatic());
     }
 
     private void send(Target target, Instant now) {
@@ -307,8 +414,22 @@ public final class Scheduler {
         Map<String, String> properties = new TreeMap<>(spec.properties());
         properties.putAll(target.demand.properties());
         // Only the view that a definition is for gets that cause.
-        RefreshCommand.Cause cause = target.demand.cause() == RefreshCommand.Cause.DEFINITION && target.candidate == null ? RefreshCommand.Cause.CHANGE : target.demand.cause();
-        RefreshCommand command = new RefreshCommand(UUID.randomUUID().toString(), spec.id(), sequence, target.action, cause, node.spec.name(), node.isFolder ? null : spec.definition(), properties, target.inputs.pins(), target.isAutomatic() && node.changedFiles != null ? List.copyOf(node.changedFiles) : null, target.demand.clock());
+        RefreshCommand.Cause cause =
+                target.demand.cause() == RefreshCommand.Cause.DEFINITION && target.candidate == null
+                        ? RefreshCommand.Cause.CHANGE
+                        : target.demand.cause();
+        RefreshCommand command = new RefreshCommand(
+                UUID.randomUUID().toString(),
+                spec.id(),
+                sequence,
+                target.action,
+                cause,
+                node.spec.name(),
+                node.isFolder ? null : spec.definition(),
+                properties,
+                target.inputs.pins(),
+                target.isAutomatic() && node.changedFiles != null ? List.copyOf(node.changedFiles) : null,
+                target.demand.clock());
         node.changedFiles = new HashSet<>();
         node.suspect = false;
         node.blocked = false;
@@ -326,16 +447,21 @@ public final class Scheduler {
         for (TableName source : spec.sources()) {
             String key = source.toString();
             Optional<Node> parent = graph.producer(source);
-            Optional<RefreshOutcome> made = Optional.ofNullable(target).map(own -> own.upstream.get(source)).flatMap(upstream -> upstream.outcome);
+            Optional<RefreshOutcome> made = Optional.ofNullable(target)
+                    .map(own -> own.upstream.get(source))
+                    .flatMap(upstream -> upstream.outcome);
             Optional<RefreshOutcome> outcome = parent.flatMap(producer -> made.or(producer.memory::outcome));
             SourceHead head = target == null ? graph.head(key) : target.heads.getOrDefault(key, graph.head(key));
-            inputs.seen().put(key, outcome.map(result -> result.view().toString()).orElse(Inputs.token(head)));
+            inputs.seen()
+                    .put(key, outcome.map(result -> result.view().toString()).orElse(Inputs.token(head)));
             if (outcome.isPresent()) {
                 inputs.pins().add(Inputs.pin(source, outcome.get()));
             } else if (head.kind() == SourceHead.Kind.DELTA) {
                 inputs.pins().add(new SourcePin(source, head.version(), Map.of()));
             }
-            if (made.isEmpty() && parent.filter(producer -> producer.staleSince != null).isPresent() && (spec.sources().size() > 1 || target == null || !target.isAutomatic())) {
+            if (made.isEmpty()
+                    && parent.filter(producer -> producer.staleSince != null).isPresent()
+                    && (spec.sources().size() > 1 || target == null || !target.isAutomatic())) {
                 inputs.boundaries().add(source);
             }
         }
@@ -350,7 +476,11 @@ public final class Scheduler {
         if (target.refreshes()) {
             node.memory = new Memory(target.inputs.seen(), step, null);
             node.staleSince = node.touched ? target.demand.clock() : null;
-            boolean costly = target.isAutomatic() && result.durationMillis() > WORTH_RESTING.toMillis() && target.outcome.filter(outcome -> outcome.policy() == RefreshPolicy.FULL).isPresent();
+            boolean costly = target.isAutomatic()
+                    && result.durationMillis() > WORTH_RESTING.toMillis()
+                    && target.outcome
+                            .filter(outcome -> outcome.policy() == RefreshPolicy.FULL)
+                            .isPresent();
             node.restsUntil = costly ? clock.instant().plusMillis(result.durationMillis()) : Instant.MIN;
         }
         close(target, step);
@@ -374,7 +504,9 @@ public final class Scheduler {
         boolean cancelled = failure.is(CommonError.CANCELLED);
         if (target.refreshes() && target.candidate == null && !cancelled) {
             node.memory = new Memory(target.inputs.seen(), node.memory.last(), failure);
-            node.retryAt = failure.category() == ErrorCategory.EXTERNAL ? clock.instant().plus(RETRY_LATER) : Instant.MAX;
+            node.retryAt = failure.category() == ErrorCategory.EXTERNAL
+                    ? clock.instant().plus(RETRY_LATER)
+                    : Instant.MAX;
             remember(node);
         }
         end(target, cancelled ? Run.Status.Cancelled : Run.Status.Failed, result, failure);
@@ -393,7 +525,14 @@ public final class Scheduler {
     }
 
     private Run.Step step(Target target, Run.Status status, @Nullable RefreshResult result, @Nullable Failure failure) {
-        return new Run.Step(target.spec().name(), status, result == null ? clock.instant() : result.startedAt(), result == null ? 0 : result.durationMillis(), result == null ? null : result.outcome(), failure, target.inputs.boundaries());
+        return new Run.Step(
+                target.spec().name(),
+                status,
+                result == null ? clock.instant() : result.startedAt(),
+                result == null ? 0 : result.durationMillis(),
+                result == null ? null : result.outcome(),
+                failure,
+                target.inputs.boundaries());
     }
 
     private void close(Target target, Run.@Nullable Step step) {
@@ -421,7 +560,12 @@ public final class Scheduler {
     private void remove(Node node) {
         graph.unlink(node);
         graph.views.remove(node.spec.name());
-        List.copyOf(node.queue).forEach(target -> end(target, Run.Status.Failed, null, Failure.of(CommonError.VIEW_NOT_FOUND, node.spec.name() + " was dropped.")));
+        List.copyOf(node.queue)
+                .forEach(target -> end(
+                        target,
+                        Run.Status.Failed,
+                        null,
+                        Failure.of(CommonError.VIEW_NOT_FOUND, node.spec.name() + " was dropped.")));
         node.exists = false;
     }
 
@@ -432,7 +576,9 @@ public final class Scheduler {
     }
 
     private void touchReaders(Node node, Target cause) {
-        graph.readers(node.spec.name().toString()).stream().filter(reader -> reader != node).forEach(reader -> touch(reader, cause.demand.runId()));
+        graph.readers(node.spec.name().toString()).stream()
+                .filter(reader -> reader != node)
+                .forEach(reader -> touch(reader, cause.demand.runId()));
     }
 
     private void touch(Node node, String run) {

@@ -1,16 +1,17 @@
 package io.lakeviews.catalog.scheduling;
 
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.time.Instant;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import io.lakeviews.contracts.refresh.RefreshCommand;
-import io.lakeviews.contracts.refresh.RefreshOutcome;
 import io.lakeviews.contracts.changes.SourceHead;
 import io.lakeviews.contracts.names.TableName;
+import io.lakeviews.contracts.refresh.RefreshCommand;
+import io.lakeviews.contracts.refresh.RefreshOutcome;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /**
  * One view's part of a demand. It fixes the base tables' versions when it is set, and reads each upstream view as
  * that view's own target for the same demand left it. So both sides of a diamond agree, however far one has moved on.
@@ -21,11 +22,14 @@ final class Target {
     final RefreshCommand.Action action;
     /** A definition on trial; the node gets it if this target succeeds. */
     final @Nullable ViewSpec candidate;
+
     final Map<String, SourceHead> heads = new HashMap<>();
     final Map<TableName, Target> upstream = new HashMap<>();
     final List<Node> waiting = new ArrayList<>();
 
-    @Nullable RefreshCommand command;
+    @Nullable
+    RefreshCommand command;
+
     Inputs inputs = Inputs.NONE;
     Instant sentAt = Instant.MIN;
     Instant notBefore = Instant.MIN;
@@ -42,9 +46,17 @@ final class Target {
         this.candidate = candidate;
     }
 
-    ViewSpec spec() { return candidate == null ? node.spec : candidate; }
+    ViewSpec spec() {
+        return candidate == null ? node.spec : candidate;
+    }
 
-    boolean isAutomatic() { return demand.cause() == RefreshCommand.Cause.CHANGE; }
+    boolean isAutomatic() {
+        return demand.cause() == RefreshCommand.Cause.CHANGE;
+    }
 
-    boolean refreshes() { return action == RefreshCommand.Action.REFRESH || action == RefreshCommand.Action.REBUILD || action == RefreshCommand.Action.LAND; }
+    boolean refreshes() {
+        return action == RefreshCommand.Action.REFRESH
+                || action == RefreshCommand.Action.REBUILD
+                || action == RefreshCommand.Action.LAND;
+    }
 }

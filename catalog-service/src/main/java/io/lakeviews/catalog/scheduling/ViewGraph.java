@@ -1,29 +1,30 @@
 package io.lakeviews.catalog.scheduling;
 
-import org.jgrapht.graph.DefaultDirectedGraph;
-import org.jgrapht.graph.DefaultEdge;
-import org.jgrapht.Graph;
-import org.jgrapht.GraphPath;
-import org.jgrapht.Graphs;
-import java.util.HashMap;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.SetMultimap;
+import io.lakeviews.contracts.changes.SourceHead;
 import io.lakeviews.contracts.errors.LakeviewsException;
+import io.lakeviews.contracts.errors.ViewError;
+import io.lakeviews.contracts.names.NameContext;
+import io.lakeviews.contracts.names.TableName;
+import io.lakeviews.contracts.views.ViewDefinition;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import io.lakeviews.contracts.names.NameContext;
 import java.util.Optional;
 import java.util.Set;
-import io.lakeviews.contracts.changes.SourceHead;
-import java.util.stream.Stream;
-import io.lakeviews.contracts.names.TableName;
 import java.util.UUID;
-import io.lakeviews.contracts.views.ViewDefinition;
-import io.lakeviews.contracts.errors.ViewError;
-import static java.util.stream.Collectors.joining;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import com.google.common.collect.LinkedHashMultimap;
-import com.google.common.collect.SetMultimap;
+import java.util.stream.Stream;
+import org.jgrapht.Graph;
+import org.jgrapht.GraphPath;
+import org.jgrapht.Graphs;
 import org.jgrapht.alg.shortestpath.BFSShortestPath;
+import org.jgrapht.graph.DefaultDirectedGraph;
+import org.jgrapht.graph.DefaultEdge;
 
 /** The views, what they read, and the last known state of each table and folder. */
 final class ViewGraph {
@@ -32,13 +33,21 @@ final class ViewGraph {
     private final Map<String, SourceHead> heads = new HashMap<>();
     private final SetMultimap<String, Node> readers = LinkedHashMultimap.create();
 
-    SourceHead head(String key) { return heads.getOrDefault(key, SourceHead.MISSING); }
+    SourceHead head(String key) {
+        return heads.getOrDefault(key, SourceHead.MISSING);
+    }
 
-    void setHead(String key, SourceHead head) { heads.put(key, head); }
+    void setHead(String key, SourceHead head) {
+        heads.put(key, head);
+    }
 
-    Set<Node> readers(String key) { return readers.get(key); }
+    Set<Node> readers(String key) {
+        return readers.get(key);
+    }
 
-    Stream<Node> nodes() { return Stream.concat(views.values().stream(), folders.values().stream()); }
+    Stream<Node> nodes() {
+        return Stream.concat(views.values().stream(), folders.values().stream());
+    }
 
     /** The view or plain folder whose refresh gives the source its rows. */
     Optional<Node> producer(TableName source) {
@@ -46,15 +55,21 @@ final class ViewGraph {
         if (view != null && view.exists) {
             return Optional.of(view);
         }
-        return head(source.toString()).kind() != SourceHead.Kind.FILES ? Optional.empty() : Optional.of(folders.computeIfAbsent(source, this::folder));
+        return head(source.toString()).kind() != SourceHead.Kind.FILES
+                ? Optional.empty()
+                : Optional.of(folders.computeIfAbsent(source, this::folder));
     }
 
     /** The key of the folder that the node loads, if it loads one. */
     static Optional<String> folderKey(Node node, ViewSpec spec) {
-        return node.isFolder ? Optional.of(spec.name().toString()) : Optional.ofNullable(spec.folder()).map(folder -> spec.folderKey());
+        return node.isFolder
+                ? Optional.of(spec.name().toString())
+                : Optional.ofNullable(spec.folder()).map(folder -> spec.folderKey());
     }
 
-    void link(Node node) { keys(node).forEach(key -> readers.put(key, node)); }
+    void link(Node node) {
+        keys(node).forEach(key -> readers.put(key, node));
+    }
 
     void unlink(Node node) {
         keys(node).forEach(key -> readers.remove(key, node));
@@ -63,7 +78,9 @@ final class ViewGraph {
     /** Drops what is known of places that no view reads. */
     void prune(Set<String> watched) {
         folders.values().removeIf(folder -> {
-            boolean unused = folder.queue.isEmpty() && (!watched.contains(folder.spec.name().toString()) || head(folder.spec.name().toString()).kind() != SourceHead.Kind.FILES);
+            boolean unused = folder.queue.isEmpty()
+                    && (!watched.contains(folder.spec.name().toString())
+                            || head(folder.spec.name().toString()).kind() != SourceHead.Kind.FILES);
             if (unused) {
                 unlink(folder);
             }
@@ -74,24 +91,53 @@ final class ViewGraph {
     /** Counts definitions on trial too, since they may yet succeed. */
     void checkNoCycle(TableName name, List<TableName> sources) {
         Graph<TableName, DefaultEdge> reads = new DefaultDirectedGraph<>(DefaultEdge.class);
-        views.forEach((view, node) -> Stream.concat(Stream.of(node.spec), node.queue.stream().map(Target::spec)).flatMap(spec -> spec.sources().stream()).forEach(source -> Graphs.addEdgeWithVertices(reads, view, source)));
+        views.forEach((view, node) -> Stream.concat(
+                        Stream.of(node.spec), node.queue.stream().map(Target::spec))
+                .flatMap(spec -> spec.sources().stream())
+                .forEach(source -> Graphs.addEdgeWithVertices(reads, view, source)));
         reads.addVertex(name);
         for (TableName source : sources) {
             reads.addVertex(source);
             GraphPath<TableName, DefaultEdge> back = BFSShortestPath.findPathBetween(reads, source, name);
             if (back != null) {
-                throw new LakeviewsException(ViewError.LINEAGE_CYCLE, name + " cannot read " + back.getVertexList().stream().map(TableName::toString).collect(joining(", which reads ")) + ": that is a cycle. Remove one of the references.");
+                throw new LakeviewsException(
+                        ViewError.LINEAGE_CYCLE,
+                        name + " cannot read "
+                                + back.getVertexList().stream()
+                                        .map(TableName::toString)
+                                        .collect(joining(", which reads "))
+                                + ": that is a cycle. Remove one of the references.");
             }
         }
     }
 
     private static Stream<String> keys(Node node) {
-        return Stream.concat(node.spec.sources().stream().map(TableName::toString), folderKey(node, node.spec).stream());
+        return Stream.concat(
+                node.spec.sources().stream().map(TableName::toString), folderKey(node, node.spec).stream());
     }
 
     private Node folder(TableName name) {
         String id = "folder-" + UUID.nameUUIDFromBytes(name.toString().getBytes(UTF_8));
-        Node node = new Node(new ViewSpec(new ViewDefinition(id, name, NameContext.of(name), null, "", null, List.of(), List.of(), List.of(), null, Map.of()), Map.of(), List.of(), null, List.of()), Memory.NONE, true);
+        Node node = new Node(
+                new ViewSpec(
+                        new ViewDefinition(
+                                id,
+                                name,
+                                NameContext.of(name),
+                                null,
+                                "",
+                                null,
+                                List.of(),
+                                List.of(),
+                                List.of(),
+                                null,
+                                Map.of()),
+                        Map.of(),
+                        List.of(),
+                        null,
+                        List.of()),
+                Memory.NONE,
+                true);
         node.exists = true;
         link(node);
         return node;

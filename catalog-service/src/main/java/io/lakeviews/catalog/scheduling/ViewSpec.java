@@ -1,35 +1,56 @@
 package io.lakeviews.catalog.scheduling;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.lakeviews.contracts.engine.Column;
-import java.time.Duration;
 import io.lakeviews.contracts.json.Json;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import io.lakeviews.contracts.names.TableName;
-import java.util.TreeMap;
-import java.util.UUID;
 import io.lakeviews.contracts.views.ViewDefinition;
 import io.lakeviews.contracts.views.ViewProperties;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A view as the scheduler knows it.
  *
  * @param properties those in force: the workspace's, the lakehouse's and its own
  * @param folder for a file view, where its files lie
  */
-public record ViewSpec(ViewDefinition definition, Map<String, String> properties, List<TableName> sources, @Nullable String folder, List<Column> columns) {
-    public TableName name() { return definition.name(); }
+public record ViewSpec(
+        ViewDefinition definition,
+        Map<String, String> properties,
+        List<TableName> sources,
+        @Nullable String folder,
+        List<Column> columns) {
+    public TableName name() {
+        return definition.name();
+    }
 
-    public String id() { return definition.id(); }
+    public String id() {
+        return definition.id();
+    }
 
     /** The key under which its folder is watched. */
-    public String folderKey() { return "folder:" + id(); }
+    public String folderKey() {
+        return "folder:" + id();
+    }
 
-    public ViewSpec with(ViewDefinition newDefinition, Map<String, String> inForce) { return new ViewSpec(newDefinition, inForce, sources, folder, columns); }
+    public ViewSpec with(ViewDefinition newDefinition, Map<String, String> inForce) {
+        return new ViewSpec(newDefinition, inForce, sources, folder, columns);
+    }
 
-    Optional<Duration> targetLag() { return Optional.ofNullable(properties.get(ViewProperties.TARGET_LAG)).flatMap(Durations::parse); }
+    Optional<Duration> targetLag() {
+        return Optional.ofNullable(properties.get(ViewProperties.TARGET_LAG)).flatMap(Durations::parse);
+    }
 
-    String digest() { return UUID.nameUUIDFromBytes(Json.write(List.of(definition, new TreeMap<>(properties))).getBytes(UTF_8)).toString(); }
+    String digest() {
+        return UUID.nameUUIDFromBytes(Json.write(List.of(definition, new TreeMap<>(properties)))
+                        .getBytes(UTF_8))
+                .toString();
+    }
 }

@@ -1,13 +1,14 @@
 package io.lakeviews.catalog.statements;
 
 import io.lakeviews.catalog.store.CatalogStore;
-import java.util.concurrent.ConcurrentHashMap;
 import io.lakeviews.contracts.names.Identifiers;
-import java.util.Map;
 import io.lakeviews.contracts.names.NameContext;
-import jakarta.inject.Singleton;
-import java.util.TreeMap;
 import io.lakeviews.contracts.views.ViewDefinition;
+import jakarta.inject.Singleton;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+
 /** The properties of workspaces and lakehouses. Thread-safe. */
 @Singleton
 class Defaults {
@@ -18,10 +19,13 @@ class Defaults {
 
     Defaults(CatalogStore store) {
         this.store = store;
-        store.all(CatalogStore.Kind.DEFAULTS, Scope.class).forEach(scope -> scopes.put(scope.name(), scope.properties()));
+        store.all(CatalogStore.Kind.DEFAULTS, Scope.class)
+                .forEach(scope -> scopes.put(scope.name(), scope.properties()));
     }
 
-    Map<String, String> of(String scope) { return scopes.getOrDefault(scope, Map.of()); }
+    Map<String, String> of(String scope) {
+        return scopes.getOrDefault(scope, Map.of());
+    }
 
     void set(String scope, Map<String, String> properties) {
         scopes.put(scope, properties);

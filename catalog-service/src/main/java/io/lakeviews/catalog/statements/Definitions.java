@@ -1,26 +1,28 @@
 package io.lakeviews.catalog.statements;
 
-import java.util.ArrayList;
-import org.antlr.v4.runtime.CharStreams;
-import io.lakeviews.contracts.views.Constraint;
-import io.lakeviews.contracts.names.Identifiers;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
 import io.lakeviews.contracts.json.Json;
+import io.lakeviews.contracts.names.Identifiers;
+import io.lakeviews.contracts.names.NameContext;
+import io.lakeviews.contracts.views.Constraint;
+import io.lakeviews.contracts.views.RefreshHint;
+import io.lakeviews.contracts.views.ViewDefinition;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import io.lakeviews.contracts.names.NameContext;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import org.antlr.v4.runtime.ParserRuleContext;
-import io.lakeviews.contracts.views.RefreshHint;
-import java.util.stream.Stream;
-import org.antlr.v4.runtime.Token;
 import java.util.TreeMap;
 import java.util.UUID;
-import io.lakeviews.contracts.views.ViewDefinition;
-import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.stream.Stream;
+import org.antlr.v4.runtime.CharStreams;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.Token;
+import org.jspecify.annotations.Nullable;
+
 /** Between a view's definition and the statement that creates it. */
 public final class Definitions {
     private Definitions() {}
@@ -34,29 +36,67 @@ public final class Definitions {
                 if (constraints.stream().anyMatch(other -> other.name().equalsIgnoreCase(name))) {
                     throw Syntax.error(rule.getStart(), "two constraints are named " + name);
                 }
-                constraints.add(new Constraint(name, Syntax.source(rule.condition), rule.action == null ? Constraint.Action.FAIL : Constraint.Action.valueOf(rule.action.getText().toUpperCase(Locale.ROOT))));
+                constraints.add(new Constraint(
+                        name,
+                        Syntax.source(rule.condition),
+                        rule.action == null
+                                ? Constraint.Action.FAIL
+                                : Constraint.Action.valueOf(
+                                        rule.action.getText().toUpperCase(Locale.ROOT))));
             }
-            rules.getRuleContexts(ViewSqlParser.HintContext.class).forEach(hint -> hints.add(new RefreshHint(Syntax.word(hint.word()), words(hint.columns()))));
+            rules.getRuleContexts(ViewSqlParser.HintContext.class)
+                    .forEach(hint -> hints.add(new RefreshHint(Syntax.word(hint.word()), words(hint.columns()))));
         }
-        Optional<ViewSqlParser.UsingContext> using = once(create, ViewSqlParser.UsingContext.class).filter(clause -> !Syntax.word(clause.word()).equalsIgnoreCase("delta"));
-        Optional<Map<String, String>> options = once(create, ViewSqlParser.FileOptionsContext.class).map(clause -> new TreeMap<>(Syntax.properties(clause.properties())));
-        if (using.isPresent() != options.isPresent() || using.filter(clause -> !Syntax.word(clause.word()).equalsIgnoreCase("OneLake_Files")).isPresent()) {
-            throw Syntax.error(using.map(ParserRuleContext::getStart).orElse(create.getStart()), "expected USING OneLake_Files together with OPTIONS (...)");
+        Optional<ViewSqlParser.UsingContext> using = once(create, ViewSqlParser.UsingContext.class)
+                .filter(clause -> !Syntax.word(clause.word()).equalsIgnoreCase("delta"));
+        Optional<Map<String, String>> options = once(create, ViewSqlParser.FileOptionsContext.class)
+                .map(clause -> new TreeMap<>(Syntax.properties(clause.properties())));
+        if (using.isPresent() != options.isPresent()
+                || using.filter(clause -> !Syntax.word(clause.word()).equalsIgnoreCase("OneLake_Files"))
+                        .isPresent()) {
+            throw Syntax.error(
+                    using.map(ParserRuleContext::getStart).orElse(create.getStart()),
+                    "expected USING OneLake_Files together with OPTIONS (...)");
         }
         if (create.query == null && using.isEmpty()) {
             throw Syntax.error(create.getStop(), "expected AS and a query after this");
         }
         String query = create.query == null ? null : Syntax.source(create.query);
-        return new ViewDefinition(UUID.randomUUID().toString(), context.resolve(Syntax.parts(create.name())), context, query, digest(query, options.orElse(null)), options.orElse(null), constraints, hints,
-                once(create, ViewSqlParser.PartitioningContext.class).map(clause -> words(clause.columns())).orElse(List.of()),
-                once(create, ViewSqlParser.CommentContext.class).map(clause -> Syntax.string(clause.STRING().getSymbol())).orElse(null),
-                PropertyRules.checked(once(create, ViewSqlParser.TablePropertiesContext.class).map(clause -> Syntax.properties(clause.properties())).orElse(Map.of())));
+        return new ViewDefinition(
+                UUID.randomUUID().toString(),
+                context.resolve(Syntax.parts(create.name())),
+                context,
+                query,
+                digest(query, options.orElse(null)),
+                options.orElse(null),
+                constraints,
+                hints,
+                once(create, ViewSqlParser.PartitioningContext.class)
+                        .map(clause -> words(clause.columns()))
+                        .orElse(List.of()),
+                once(create, ViewSqlParser.CommentContext.class)
+                        .map(clause -> Syntax.string(clause.STRING().getSymbol()))
+                        .orElse(null),
+                PropertyRules.checked(once(create, ViewSqlParser.TablePropertiesContext.class)
+                        .map(clause -> Syntax.properties(clause.properties()))
+                        .orElse(Map.of())));
     }
 
     /** The new definition in the place of an old one. If they read the same, the stored rows stay valid. */
     static ViewDefinition replacing(ViewDefinition old, ViewDefinition fresh) {
         boolean same = digest(old.query(), old.fileOptions()).equals(fresh.queryDigest());
-        return new ViewDefinition(old.id(), fresh.name(), fresh.context(), fresh.query(), same ? old.queryDigest() : fresh.queryDigest(), fresh.fileOptions(), fresh.constraints(), fresh.hints(), fresh.partitionColumns(), fresh.comment(), fresh.properties());
+        return new ViewDefinition(
+                old.id(),
+                fresh.name(),
+                fresh.context(),
+                fresh.query(),
+                same ? old.queryDigest() : fresh.queryDigest(),
+                fresh.fileOptions(),
+                fresh.constraints(),
+                fresh.hints(),
+                fresh.partitionColumns(),
+                fresh.comment(),
+                fresh.properties());
     }
 
     /** Text that recreates the view, when it is run in the default context. */
@@ -66,8 +106,18 @@ public final class Definitions {
             lines.add("USE " + view.context() + ";");
         }
         lines.add("CREATE OR REPLACE MATERIALIZED LAKE VIEW " + view.name());
-        list(lines, "", view.constraints().stream().map(rule -> "CONSTRAINT " + Identifiers.quoted(rule.name()) + " CHECK (" + rule.condition() + ") ON MISMATCH " + rule.action()));
-        list(lines, "", view.hints().stream().map(hint -> "REFRESH_HINT " + Identifiers.quoted(hint.name()) + " UNIQUE " + columns(hint.columns())));
+        list(
+                lines,
+                "",
+                view.constraints().stream()
+                        .map(rule -> "CONSTRAINT " + Identifiers.quoted(rule.name()) + " CHECK (" + rule.condition()
+                                + ") ON MISMATCH " + rule.action()));
+        list(
+                lines,
+                "",
+                view.hints().stream()
+                        .map(hint -> "REFRESH_HINT " + Identifiers.quoted(hint.name()) + " UNIQUE "
+                                + columns(hint.columns())));
         list(lines, "USING OneLake_Files\nOPTIONS ", pairs(requireNonNullElse(view.fileOptions(), Map.of())));
         if (!view.partitionColumns().isEmpty()) {
             lines.add("PARTITIONED BY " + columns(view.partitionColumns()));
@@ -80,11 +130,21 @@ public final class Definitions {
 
     /** Spacing and comments do not count. */
     private static String digest(@Nullable String query, @Nullable Map<String, String> options) {
-        List<String> tokens = new ViewSqlLexer(CharStreams.fromString(requireNonNullElse(query, ""))).getAllTokens().stream().filter(token -> token.getChannel() == Token.DEFAULT_CHANNEL).map(Token::getText).toList();
-        return com.google.common.hash.Hashing.sha256().hashString(Json.write(List.of(tokens, new TreeMap<>(requireNonNullElse(options, Map.<String, String>of())))), UTF_8).toString();
+        List<String> tokens = new ViewSqlLexer(CharStreams.fromString(requireNonNullElse(query, "")))
+                .getAllTokens().stream()
+                        .filter(token -> token.getChannel() == Token.DEFAULT_CHANNEL)
+                        .map(Token::getText)
+                        .toList();
+        return com.google.common.hash.Hashing.sha256()
+                .hashString(
+                        Json.write(List.of(
+                                tokens, new TreeMap<>(requireNonNullElse(options, Map.<String, String>of())))),
+                        UTF_8)
+                .toString();
     }
 
-    private static <T extends ParserRuleContext> Optional<T> once(ViewSqlParser.CreateViewContext create, Class<T> clause) {
+    private static <T extends ParserRuleContext> Optional<T> once(
+            ViewSqlParser.CreateViewContext create, Class<T> clause) {
         List<T> found = create.getRuleContexts(clause);
         if (found.size() > 1) {
             throw Syntax.error(found.get(1).getStart(), found.get(1).getStart().getText() + " is given twice");
@@ -92,15 +152,23 @@ public final class Definitions {
         return found.stream().findFirst();
     }
 
-    private static List<String> words(ViewSqlParser.ColumnsContext columns) { return columns.word().stream().map(Syntax::word).toList(); }
+    private static List<String> words(ViewSqlParser.ColumnsContext columns) {
+        return columns.word().stream().map(Syntax::word).toList();
+    }
 
-    private static String columns(List<String> names) { return names.stream().map(Identifiers::quoted).collect(joining(", ", "(", ")")); }
+    private static String columns(List<String> names) {
+        return names.stream().map(Identifiers::quoted).collect(joining(", ", "(", ")"));
+    }
 
     private static Stream<String> pairs(Map<String, String> properties) {
-        return new TreeMap<>(properties).entrySet().stream().map(property -> Syntax.literal(property.getKey()) + " = " + Syntax.literal(property.getValue()));
+        return new TreeMap<>(properties)
+                .entrySet().stream()
+                        .map(property ->
+                                Syntax.literal(property.getKey()) + " = " + Syntax.literal(property.getValue()));
     }
 
     private static void list(List<String> lines, String keyword, Stream<String> items) {
-        items.reduce((some, more) -> some + ",\n  " + more).ifPresent(all -> lines.add(keyword + "(\n  " + all + "\n)"));
+        items.reduce((some, more) -> some + ",\n  " + more)
+                .ifPresent(all -> lines.add(keyword + "(\n  " + all + "\n)"));
     }
 }

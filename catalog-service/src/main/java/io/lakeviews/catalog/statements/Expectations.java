@@ -1,10 +1,10 @@
 package io.lakeviews.catalog.statements;
 
 import java.util.ArrayList;
+import java.util.List;
 import org.antlr.v4.runtime.BailErrorStrategy;
 import org.antlr.v4.runtime.CommonToken;
 import org.antlr.v4.runtime.CommonTokenStream;
-import java.util.List;
 import org.antlr.v4.runtime.ListTokenSource;
 import org.antlr.v4.runtime.Parser;
 import org.antlr.v4.runtime.RecognitionException;
@@ -31,7 +31,8 @@ final class Expectations {
                 parser.statement();
                 expected.add(type);
             } catch (ParseCancellationException e) {
-                if (e.getCause() instanceof RecognitionException stop && stop.getOffendingToken().getType() == Token.EOF) {
+                if (e.getCause() instanceof RecognitionException stop
+                        && stop.getOffendingToken().getType() == Token.EOF) {
                     expected.add(type);
                 }
             }

@@ -1,17 +1,22 @@
 package io.lakeviews.catalog.statements;
 
-import io.lakeviews.contracts.errors.CommonError;
 import io.lakeviews.catalog.scheduling.Durations;
+import io.lakeviews.contracts.errors.CommonError;
 import io.lakeviews.contracts.errors.LakeviewsException;
+import io.lakeviews.contracts.views.ViewProperties;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import io.lakeviews.contracts.views.ViewProperties;
+
 /** Checks our own properties. Delta's and Spark's are checked by the engine. */
 public final class PropertyRules {
-    private static final Map<String, List<String>> CHOICES = Map.of(ViewProperties.TRIGGER, List.of("on_change", "on_demand"), ViewProperties.REFRESH_POLICY, List.of("auto", "incremental", "full"));
+    private static final Map<String, List<String>> CHOICES = Map.of(
+            ViewProperties.TRIGGER,
+            List.of("on_change", "on_demand"),
+            ViewProperties.REFRESH_POLICY,
+            List.of("auto", "incremental", "full"));
 
     private PropertyRules() {}
 
@@ -22,13 +27,20 @@ public final class PropertyRules {
             String key = key(written);
             List<String> choices = CHOICES.get(key);
             if (choices != null && !choices.contains(value.toLowerCase(Locale.ROOT))) {
-                throw invalid("'" + value + "' is not a value of " + key + ". Use " + String.join(" or ", choices) + ".");
+                throw invalid(
+                        "'" + value + "' is not a value of " + key + ". Use " + String.join(" or ", choices) + ".");
             }
             if (key.equals(ViewProperties.TARGET_LAG) && Durations.parse(value).isEmpty()) {
                 throw invalid("'" + value + "' is not a duration. Write it as '30 seconds' or '5 minutes'.");
             }
-            if (key.startsWith(ViewProperties.PREFIX) && choices == null && !key.startsWith(ViewProperties.SPARK_PREFIX) && !Set.of(ViewProperties.TARGET_LAG, ViewProperties.STAMP_COLUMNS).contains(key)) {
-                throw invalid(written + " is not a property. Ours are mlv.trigger, mlv.target_lag, mlv.refresh_policy, mlv.stamp_columns and mlv.spark.<key>.");
+            if (key.startsWith(ViewProperties.PREFIX)
+                    && choices == null
+                    && !key.startsWith(ViewProperties.SPARK_PREFIX)
+                    && !Set.of(ViewProperties.TARGET_LAG, ViewProperties.STAMP_COLUMNS)
+                            .contains(key)) {
+                throw invalid(
+                        written
+                                + " is not a property. Ours are mlv.trigger, mlv.target_lag, mlv.refresh_policy, mlv.stamp_columns and mlv.spark.<key>.");
             }
             checked.put(key, choices == null ? value : value.toLowerCase(Locale.ROOT));
         });
@@ -46,8 +58,12 @@ public final class PropertyRules {
 
     private static String key(String written) {
         String lower = written.toLowerCase(Locale.ROOT);
-        return lower.startsWith(ViewProperties.PREFIX) && !lower.startsWith(ViewProperties.SPARK_PREFIX) ? lower : written;
+        return lower.startsWith(ViewProperties.PREFIX) && !lower.startsWith(ViewProperties.SPARK_PREFIX)
+                ? lower
+                : written;
     }
 
-    private static LakeviewsException invalid(String message) { return new LakeviewsException(CommonError.INVALID_PROPERTY, message); }
+    private static LakeviewsException invalid(String message) {
+        return new LakeviewsException(CommonError.INVALID_PROPERTY, message);
+    }
 }

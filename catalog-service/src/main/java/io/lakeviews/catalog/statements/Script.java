@@ -1,15 +1,16 @@
 package io.lakeviews.catalog.statements;
 
-import java.util.ArrayList;
-import org.antlr.v4.runtime.CharStream;
-import org.antlr.v4.runtime.CharStreams;
 import io.lakeviews.contracts.errors.CommonError;
 import io.lakeviews.contracts.errors.LakeviewsException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.antlr.v4.runtime.CharStream;
+import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.Token;
+
 /** Cuts text into statements, at the semicolons outside strings, names and comments. */
 final class Script {
     private static final Pattern VARIABLE = Pattern.compile("\\$\\{([\\w.:-]+)}");
@@ -30,7 +31,10 @@ final class Script {
             token = lexer.nextToken();
             if (token.getType() == ViewSqlLexer.SEMICOLON || token.getType() == Token.EOF) {
                 if (first != null) {
-                    statements.add(new Statement(text.getText(org.antlr.v4.runtime.misc.Interval.of(first.getStartIndex(), end)), first.getLine(), first.getCharPositionInLine() + 1));
+                    statements.add(new Statement(
+                            text.getText(org.antlr.v4.runtime.misc.Interval.of(first.getStartIndex(), end)),
+                            first.getLine(),
+                            first.getCharPositionInLine() + 1));
                 }
                 first = null;
             } else if (token.getChannel() == Token.DEFAULT_CHANNEL) {
@@ -42,12 +46,17 @@ final class Script {
     }
 
     static Statement withVariables(Statement statement, Map<String, String> values) {
-        return new Statement(VARIABLE.matcher(statement.text()).replaceAll(variable -> {
-            String value = values.get(variable.group(1));
-            if (value == null) {
-                throw new LakeviewsException(CommonError.INVALID_REQUEST, "The variable " + variable.group() + " is not set. Give it with --var or SET.");
-            }
-            return Matcher.quoteReplacement(value);
-        }), statement.line(), statement.column());
+        return new Statement(
+                VARIABLE.matcher(statement.text()).replaceAll(variable -> {
+                    String value = values.get(variable.group(1));
+                    if (value == null) {
+                        throw new LakeviewsException(
+                                CommonError.INVALID_REQUEST,
+                                "The variable " + variable.group() + " is not set. Give it with --var or SET.");
+                    }
+                    return Matcher.quoteReplacement(value);
+                }),
+                statement.line(),
+                statement.column());
     }
 }

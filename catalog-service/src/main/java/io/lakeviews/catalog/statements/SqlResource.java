@@ -1,28 +1,29 @@
 package io.lakeviews.catalog.statements;
 
-import jakarta.ws.rs.core.MediaType;
-import java.util.ArrayList;
-import io.lakeviews.catalog.core.Catalog;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
+
 import io.lakeviews.catalog.CatalogConfig;
-import io.lakeviews.support.http.Errors;
-import io.lakeviews.lake.Lake;
-import io.lakeviews.contracts.errors.LakeviewsException;
-import java.util.List;
-import java.util.Map;
-import io.lakeviews.contracts.names.NameContext;
-import org.jspecify.annotations.Nullable;
-import jakarta.ws.rs.POST;
-import jakarta.ws.rs.Produces;
-import jakarta.ws.rs.core.Response;
-import io.lakeviews.support.ServerConfig;
+import io.lakeviews.catalog.core.Catalog;
+import io.lakeviews.catalog.core.Workers;
 import io.lakeviews.contracts.api.SqlCall;
 import io.lakeviews.contracts.api.SqlReply;
 import io.lakeviews.contracts.engine.SqlResult;
-import java.util.UUID;
-import io.lakeviews.catalog.core.Workers;
-import static java.util.Objects.requireNonNullElseGet;
-import static java.util.Objects.requireNonNullElse;
+import io.lakeviews.contracts.errors.LakeviewsException;
+import io.lakeviews.contracts.names.NameContext;
+import io.lakeviews.lake.Lake;
+import io.lakeviews.support.ServerConfig;
+import io.lakeviews.support.http.Errors;
+import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.Response;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** Runs scripts. */
 @Path("/api/sql")
@@ -31,7 +32,13 @@ public class SqlResource {
 
     private final Parts parts;
 
-    SqlResource(Catalog catalog, Workers workers, ViewStatements views, Defaults defaults, ServerConfig server, CatalogConfig config) {
+    SqlResource(
+            Catalog catalog,
+            Workers workers,
+            ViewStatements views,
+            Defaults defaults,
+            ServerConfig server,
+            CatalogConfig config) {
         this.parts = new Parts(catalog, workers, views, defaults, new Lake(server.lake()), config.maxRows());
     }
 
@@ -41,14 +48,26 @@ public class SqlResource {
     public Response run(@Nullable SqlCall body) {
         SqlCall call = Errors.required(body, "a JSON body");
         List<Script.Statement> statements = Script.split(Errors.required(call.sql(), "the field sql"));
-        SqlSession session = new SqlSession(parts, requireNonNullElseGet(call.session(), () -> new SqlCall.Session(UUID.randomUUID().toString(), NameContext.of(call.workspace(), call.lakehouse(), call.schema()), requireNonNullElse(call.variables(), Map.of()))));
+        SqlSession session = new SqlSession(
+                parts,
+                requireNonNullElseGet(
+                        call.session(),
+                        () -> new SqlCall.Session(
+                                UUID.randomUUID().toString(),
+                                NameContext.of(call.workspace(), call.lakehouse(), call.schema()),
+                                requireNonNullElse(call.variables(), Map.of()))));
         List<SqlResult> results = new ArrayList<>();
         for (Script.Statement statement : statements) {
             try {
                 results.add(session.run(statement));
             } catch (LakeviewsException e) {
-                String where = statements.size() == 1 ? "" : "Statement " + (results.size() + 1) + ", at line " + statement.line() + ": ";
-                return Response.status(Errors.status(e.failure().category())).entity(new SqlReply(results, session.state(), e.failure().code(), where + e.getMessage())).build();
+                String where = statements.size() == 1
+                        ? ""
+                        : "Statement " + (results.size() + 1) + ", at line " + statement.line() + ": ";
+                return Response.status(Errors.status(e.failure().category()))
+                        .entity(new SqlReply(
+                                results, session.state(), e.failure().code(), where + e.getMessage()))
+                        .build();
             }
         }
         return Response.ok(new SqlReply(results, session.state(), null, null)).build();

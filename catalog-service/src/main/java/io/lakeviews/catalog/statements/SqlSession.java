@@ -1,24 +1,25 @@
 package io.lakeviews.catalog.statements;
 
-import io.lakeviews.contracts.errors.CommonError;
-import java.nio.file.Files;
-import io.lakeviews.contracts.names.Identifiers;
-import io.lakeviews.contracts.errors.LakeviewsException;
-import java.util.List;
-import java.util.Map;
-import io.lakeviews.contracts.names.NameContext;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import io.lakeviews.contracts.engine.ShortcutRequest;
+import io.lakeviews.catalog.scheduling.ViewSpec;
 import io.lakeviews.contracts.api.SqlCall;
+import io.lakeviews.contracts.engine.ShortcutRequest;
 import io.lakeviews.contracts.engine.SqlRequest;
 import io.lakeviews.contracts.engine.SqlResult;
-import java.util.stream.Stream;
+import io.lakeviews.contracts.errors.CommonError;
+import io.lakeviews.contracts.errors.LakeviewsException;
+import io.lakeviews.contracts.names.Identifiers;
+import io.lakeviews.contracts.names.NameContext;
 import io.lakeviews.contracts.names.TableName;
-import org.antlr.v4.runtime.Token;
-import java.util.TreeMap;
 import io.lakeviews.contracts.views.ViewProperties;
-import io.lakeviews.catalog.scheduling.ViewSpec;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.antlr.v4.runtime.Token;
+import org.jspecify.annotations.Nullable;
+
 /** Runs the statements of one script or shell, and holds what USE and SET have set. */
 final class SqlSession extends ViewSqlBaseVisitor<SqlResult> {
     private final SqlResource.Parts parts;
@@ -33,7 +34,9 @@ final class SqlSession extends ViewSqlBaseVisitor<SqlResult> {
         this.settings = new TreeMap<>(state.settings());
     }
 
-    SqlCall.Session state() { return new SqlCall.Session(id, context, settings); }
+    SqlCall.Session state() {
+        return new SqlCall.Session(id, context, settings);
+    }
 
     SqlResult run(Script.Statement written) {
         Script.Statement statement = Script.withVariables(written, settings);
@@ -41,20 +44,42 @@ final class SqlSession extends ViewSqlBaseVisitor<SqlResult> {
     }
 
     @Override
-    public SqlResult visitCreateView(ViewSqlParser.CreateViewContext create) { return parts.views().create(Definitions.of(create, context), create, id); }
+    public SqlResult visitCreateView(ViewSqlParser.CreateViewContext create) {
+        return parts.views().create(Definitions.of(create, context), create, id);
+    }
 
     @Override
-    public SqlResult visitExplainView(ViewSqlParser.ExplainViewContext explain) { return parts.views().explain(name(explain.name()), id); }
+    public SqlResult visitExplainView(ViewSqlParser.ExplainViewContext explain) {
+        return parts.views().explain(name(explain.name()), id);
+    }
 
     @Override
     public SqlResult visitShowViews(ViewSqlParser.ShowViewsContext show) {
-        Optional<NameContext> schema = Optional.ofNullable(show.name()).map(name -> context.resolveSchema(Syntax.parts(name)));
-        return parts.catalog().read(scheduler -> Tables.of(List.of("name", "schema", "full_name", "state"), scheduler.views().stream().map(ViewSpec::name).filter(view -> schema.map(NameContext.of(view)::equals).orElse(NameContext.of(view).lakehouseName().equals(context.lakehouseName()))).sorted().map(view -> List.of(view.table(), view.schema(), view.toString(), scheduler.freshness(view).state().name()))));
+        Optional<NameContext> schema =
+                Optional.ofNullable(show.name()).map(name -> context.resolveSchema(Syntax.parts(name)));
+        return parts.catalog()
+                .read(scheduler -> Tables.of(
+                        List.of("name", "schema", "full_name", "state"),
+                        scheduler.views().stream()
+                                .map(ViewSpec::name)
+                                .filter(view -> schema.map(NameContext.of(view)::equals)
+                                        .orElse(NameContext.of(view)
+                                                .lakehouseName()
+                                                .equals(context.lakehouseName())))
+                                .sorted()
+                                .map(view -> List.of(
+                                        view.table(),
+                                        view.schema(),
+                                        view.toString(),
+                                        scheduler.freshness(view).state().name()))));
     }
 
     @Override
     public SqlResult visitShowCreate(ViewSqlParser.ShowCreateContext show) {
-        return Tables.of(List.of("createtab_stmt"), Stream.of(List.of(Definitions.statement(parts.catalog().view(name(show.name())).definition()))));
+        return Tables.of(
+                List.of("createtab_stmt"),
+                Stream.of(List.of(Definitions.statement(
+                        parts.catalog().view(name(show.name())).definition()))));
     }
 
     @Override
@@ -66,47 +91,73 @@ final class SqlSession extends ViewSqlBaseVisitor<SqlResult> {
     @Override
     public SqlResult visitAlterView(ViewSqlParser.AlterViewContext alter) {
         TableName name = name(alter.name());
-        return alter.TABLE() != null && parts.catalog().read(scheduler -> scheduler.view(name)).isEmpty() ? inSpark(Syntax.source(alter)) : parts.views().alter(name, alter.propertyChange(), id);
+        return alter.TABLE() != null
+                        && parts.catalog()
+                                .read(scheduler -> scheduler.view(name))
+                                .isEmpty()
+                ? inSpark(Syntax.source(alter))
+                : parts.views().alter(name, alter.propertyChange(), id);
     }
 
     @Override
     public SqlResult visitAlterDefaults(ViewSqlParser.AlterDefaultsContext alter) {
-        List<String> rest = alter.WORKSPACE() == null ? List.of(context.schema()) : List.of(context.lakehouse(), context.schema());
-        NameContext inside = context.resolveSchema(Stream.concat(Syntax.parts(alter.name()).stream(), rest.stream()).toList());
-        return parts.views().alterDefaults(alter.WORKSPACE() == null ? inside.lakehouseName() : Identifiers.quoted(inside.workspace()), alter.propertyChange());
+        List<String> rest =
+                alter.WORKSPACE() == null ? List.of(context.schema()) : List.of(context.lakehouse(), context.schema());
+        NameContext inside = context.resolveSchema(Stream.concat(Syntax.parts(alter.name()).stream(), rest.stream())
+                .toList());
+        return parts.views()
+                .alterDefaults(
+                        alter.WORKSPACE() == null ? inside.lakehouseName() : Identifiers.quoted(inside.workspace()),
+                        alter.propertyChange());
     }
 
     @Override
-    public SqlResult visitDropView(ViewSqlParser.DropViewContext drop) { return parts.views().drop(name(drop.name()), drop); }
+    public SqlResult visitDropView(ViewSqlParser.DropViewContext drop) {
+        return parts.views().drop(name(drop.name()), drop);
+    }
 
     @Override
-    public SqlResult visitRefreshView(ViewSqlParser.RefreshViewContext refresh) { return parts.views().refresh(name(refresh.name()), refresh.FULL() == null ? "optimal" : "full"); }
+    public SqlResult visitRefreshView(ViewSqlParser.RefreshViewContext refresh) {
+        return parts.views().refresh(name(refresh.name()), refresh.FULL() == null ? "optimal" : "full");
+    }
 
     @Override
-    public SqlResult visitCreateShortcut(ViewSqlParser.CreateShortcutContext create) { return shortcut(create.name(), create.path, Syntax.string(create.target), create.EXISTS() != null); }
+    public SqlResult visitCreateShortcut(ViewSqlParser.CreateShortcutContext create) {
+        return shortcut(create.name(), create.path, Syntax.string(create.target), create.EXISTS() != null);
+    }
 
     @Override
-    public SqlResult visitDropShortcut(ViewSqlParser.DropShortcutContext drop) { return shortcut(drop.name(), drop.path, null, drop.EXISTS() != null); }
+    public SqlResult visitDropShortcut(ViewSqlParser.DropShortcutContext drop) {
+        return shortcut(drop.name(), drop.path, null, drop.EXISTS() != null);
+    }
 
     @Override
     public SqlResult visitUse(ViewSqlParser.UseContext use) {
         List<String> name = Syntax.parts(use.name());
-        NameContext lakehouse = name.size() > 2 ? context : context.resolveSchema(Stream.concat(name.stream(), Stream.of(NameContext.DEFAULT.schema())).toList());
+        NameContext lakehouse = name.size() > 2
+                ? context
+                : context.resolveSchema(Stream.concat(name.stream(), Stream.of(NameContext.DEFAULT.schema()))
+                        .toList());
         NameContext schema = context.resolveSchema(name);
-        boolean isSchema = schema.schema().equals(NameContext.DEFAULT.schema()) || Files.isDirectory(parts.lake().schema(schema));
+        boolean isSchema = schema.schema().equals(NameContext.DEFAULT.schema())
+                || Files.isDirectory(parts.lake().schema(schema));
         if (use.LAKEHOUSE() == null && use.CATALOG() == null && isSchema) {
             context = schema;
-        } else if (use.LAKEHOUSE() != null || (name.size() <= 2 && Files.isDirectory(parts.lake().lakehouse(lakehouse)))) {
+        } else if (use.LAKEHOUSE() != null
+                || (name.size() <= 2 && Files.isDirectory(parts.lake().lakehouse(lakehouse)))) {
             context = lakehouse;
         } else {
-            throw new LakeviewsException(CommonError.SCHEMA_NOT_FOUND, "There is no schema " + schema + ". Create it with CREATE SCHEMA.");
+            throw new LakeviewsException(
+                    CommonError.SCHEMA_NOT_FOUND, "There is no schema " + schema + ". Create it with CREATE SCHEMA.");
         }
         return SqlResult.EMPTY;
     }
 
     @Override
     public SqlResult visitSet(ViewSqlParser.SetContext set) {
-        String text = set.rest() == null ? "" : Syntax.source(set.rest()).replaceFirst("(?is)^TIME\\s+ZONE\\s+", "spark.sql.session.timeZone=");
+        String text = set.rest() == null
+                ? ""
+                : Syntax.source(set.rest()).replaceFirst("(?is)^TIME\\s+ZONE\\s+", "spark.sql.session.timeZone=");
         int sign = text.indexOf('=');
         String key = (sign < 0 ? text : text.substring(0, sign)).strip().replace("`", "");
         if (sign >= 0) {
@@ -114,25 +165,50 @@ final class SqlSession extends ViewSqlBaseVisitor<SqlResult> {
             // A variable keeps its quotes, as in Spark; a setting would not be valid with them.
             settings.put(key, key.startsWith("spark.") ? value.replaceFirst("(?s)^(['\"])(.*)\\1$", "$2") : value);
         }
-        return Tables.of(List.of("key", "value"), settings.entrySet().stream().filter(setting -> key.isEmpty() || key.equals(setting.getKey())).map(setting -> List.of(setting.getKey(), setting.getValue())));
+        return Tables.of(
+                List.of("key", "value"),
+                settings.entrySet().stream()
+                        .filter(setting -> key.isEmpty() || key.equals(setting.getKey()))
+                        .map(setting -> List.of(setting.getKey(), setting.getValue())));
     }
 
     @Override
     public SqlResult visitReset(ViewSqlParser.ResetContext reset) {
-        settings.keySet().removeIf(key -> reset.rest() == null || key.equals(Syntax.source(reset.rest()).replace("`", "")));
+        settings.keySet()
+                .removeIf(key -> reset.rest() == null
+                        || key.equals(Syntax.source(reset.rest()).replace("`", "")));
         return SqlResult.EMPTY;
     }
 
-    private SqlResult shortcut(ViewSqlParser.@Nullable NameContext name, Token path, @Nullable String target, boolean lenient) {
-        return parts.workers().call(id, "shortcut", new ShortcutRequest(context, name == null ? List.of(Syntax.string(path)) : Syntax.parts(name), target, lenient), SqlResult.class);
+    private SqlResult shortcut(
+            ViewSqlParser.@Nullable NameContext name, Token path, @Nullable String target, boolean lenient) {
+        return parts.workers()
+                .call(
+                        id,
+                        "shortcut",
+                        new ShortcutRequest(
+                                context,
+                                name == null ? List.of(Syntax.string(path)) : Syntax.parts(name),
+                                target,
+                                lenient),
+                        SqlResult.class);
     }
 
     private SqlResult inSpark(String sql) {
         Map<String, String> spark = new TreeMap<>();
-        parts.defaults().inForce(context).forEach((key, value) -> spark.put(key.startsWith(ViewProperties.SPARK_PREFIX) ? key.substring(ViewProperties.PREFIX.length()) : key, value));
+        parts.defaults()
+                .inForce(context)
+                .forEach((key, value) -> spark.put(
+                        key.startsWith(ViewProperties.SPARK_PREFIX)
+                                ? key.substring(ViewProperties.PREFIX.length())
+                                : key,
+                        value));
         spark.putAll(settings);
-        return parts.workers().call(id, "sql", new SqlRequest(id, context, spark, sql, parts.maxRows()), SqlResult.class);
+        return parts.workers()
+                .call(id, "sql", new SqlRequest(id, context, spark, sql, parts.maxRows()), SqlResult.class);
     }
 
-    private TableName name(ViewSqlParser.NameContext name) { return context.resolve(Syntax.parts(name)); }
+    private TableName name(ViewSqlParser.NameContext name) {
+        return context.resolve(Syntax.parts(name));
+    }
 }

@@ -1,30 +1,32 @@
 package io.lakeviews.catalog.statements;
 
-import org.antlr.v4.runtime.BaseErrorListener;
-import org.antlr.v4.runtime.CharStreams;
+import static java.util.stream.Collectors.joining;
+
 import io.lakeviews.contracts.errors.CommonError;
-import org.antlr.v4.runtime.CommonTokenStream;
-import java.util.stream.IntStream;
 import io.lakeviews.contracts.errors.LakeviewsException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import org.antlr.v4.runtime.NoViableAltException;
 import java.util.Optional;
-import org.antlr.v4.runtime.ParserRuleContext;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.antlr.v4.runtime.BaseErrorListener;
+import org.antlr.v4.runtime.CharStreams;
+import org.antlr.v4.runtime.CommonTokenStream;
+import org.antlr.v4.runtime.NoViableAltException;
+import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.RecognitionException;
 import org.antlr.v4.runtime.Recognizer;
 import org.antlr.v4.runtime.Token;
-import static java.util.stream.Collectors.joining;
 import org.antlr.v4.runtime.misc.Interval;
 
 /** Parses the catalog's own statements, and reads names and texts out of them. */
 final class Syntax {
     private static final int PREFIX_TOKENS = 16;
     private static final int MAX_NESTING = 200;
-    private static final Pattern OURS = Pattern.compile("(?i)((EXPLAIN )?(CREATE (OR REPLACE )?)?|SHOW (CREATE )?|ALTER |DROP |REFRESH )MATERIALIZED .*|(CREATE|DROP) SHORTCUT .*|ALTER (WORKSPACE|LAKEHOUSE) .*|ALTER TABLE \\S+( \\. \\S+)* (UN)?SET TBLPROPERTIES .*|(USE|SET|RESET) .*");
+    private static final Pattern OURS = Pattern.compile(
+            "(?i)((EXPLAIN )?(CREATE (OR REPLACE )?)?|SHOW (CREATE )?|ALTER |DROP |REFRESH )MATERIALIZED .*|(CREATE|DROP) SHORTCUT .*|ALTER (WORKSPACE|LAKEHOUSE) .*|ALTER TABLE \\S+( \\. \\S+)* (UN)?SET TBLPROPERTIES .*|(USE|SET|RESET) .*");
     private static final Pattern ESCAPE = Pattern.compile("(?s)\\\\(u[0-9a-fA-F]{4}|.)");
 
     private Syntax() {}
@@ -35,7 +37,10 @@ final class Syntax {
         lexer.setLine(statement.line());
         lexer.setCharPositionInLine(statement.column() - 1);
         CommonTokenStream tokens = new CommonTokenStream(lexer);
-        String start = IntStream.rangeClosed(1, PREFIX_TOKENS).mapToObj(tokens::LT).map(token -> token.getText().replaceAll("\\s", "_")).collect(joining(" "));
+        String start = IntStream.rangeClosed(1, PREFIX_TOKENS)
+                .mapToObj(tokens::LT)
+                .map(token -> token.getText().replaceAll("\\s", "_"))
+                .collect(joining(" "));
         if (!OURS.matcher(start).matches()) {
             return Optional.empty();
         }
@@ -44,29 +49,52 @@ final class Syntax {
         parser.removeErrorListeners();
         parser.addErrorListener(new BaseErrorListener() {
             @Override
-            public void syntaxError(Recognizer<?, ?> recognizer, Object symbol, int line, int column, String message, RecognitionException cause) {
+            public void syntaxError(
+                    Recognizer<?, ?> recognizer,
+                    Object symbol,
+                    int line,
+                    int column,
+                    String message,
+                    RecognitionException cause) {
                 Token found = (Token) symbol;
-                org.antlr.v4.runtime.misc.IntervalSet expected = cause instanceof NoViableAltException ? Expectations.at(parser, tokens, found) : parser.getExpectedTokens();
-                throw error(found, "expected " + describe(expected) + ", but found " + (found.getType() == Token.EOF ? "the end of the statement" : "'" + com.google.common.base.Ascii.truncate(found.getText(), 40, "...") + "'"));
+                org.antlr.v4.runtime.misc.IntervalSet expected = cause instanceof NoViableAltException
+                        ? Expectations.at(parser, tokens, found)
+                        : parser.getExpectedTokens();
+                throw error(
+                        found,
+                        "expected " + describe(expected) + ", but found "
+                                + (found.getType() == Token.EOF
+                                        ? "the end of the statement"
+                                        : "'" + com.google.common.base.Ascii.truncate(found.getText(), 40, "...")
+                                                + "'"));
             }
         });
         return Optional.of(parser.statement().command());
     }
 
     static LakeviewsException error(Token at, String problem) {
-        return new LakeviewsException(CommonError.SYNTAX_ERROR, "Line " + at.getLine() + ", column " + (at.getCharPositionInLine() + 1) + ": " + problem + ".");
+        return new LakeviewsException(
+                CommonError.SYNTAX_ERROR,
+                "Line " + at.getLine() + ", column " + (at.getCharPositionInLine() + 1) + ": " + problem + ".");
     }
 
     /** As it was written, with its spaces and comments. */
     static String source(ParserRuleContext part) {
-        return part.getStart().getInputStream().getText(Interval.of(part.getStart().getStartIndex(), part.getStop().getStopIndex()));
+        return part.getStart()
+                .getInputStream()
+                .getText(Interval.of(
+                        part.getStart().getStartIndex(), part.getStop().getStopIndex()));
     }
 
-    static List<String> parts(ViewSqlParser.NameContext name) { return name.word().stream().map(Syntax::word).toList(); }
+    static List<String> parts(ViewSqlParser.NameContext name) {
+        return name.word().stream().map(Syntax::word).toList();
+    }
 
     static String word(ViewSqlParser.WordContext word) {
         String text = word.getText();
-        return word.QUOTED() == null ? text : text.substring(1, text.length() - 1).replace("``", "`");
+        return word.QUOTED() == null
+                ? text
+                : text.substring(1, text.length() - 1).replace("``", "`");
     }
 
     static String string(Token literal) {
@@ -75,24 +103,42 @@ final class Syntax {
             return text.substring(2, text.length() - 1);
         }
         String quote = text.substring(0, 1);
-        return Pattern.compile(ESCAPE.pattern() + "|" + quote + quote).matcher(text.substring(1, text.length() - 1)).replaceAll(escape -> Matcher.quoteReplacement(escape.group(1) == null ? quote : switch (escape.group(1)) {
-            case "n" -> "\n";
-            case "t" -> "\t";
-            case "r" -> "\r";
-            case "0" -> "\0";
-            default -> escape.group(1).length() == "u0000".length() ? Character.toString(Integer.parseInt(escape.group(1).substring(1), 16)) : escape.group(1);
-        }));
+        return Pattern.compile(ESCAPE.pattern() + "|" + quote + quote)
+                .matcher(text.substring(1, text.length() - 1))
+                .replaceAll(escape -> Matcher.quoteReplacement(
+                        escape.group(1) == null
+                                ? quote
+                                : switch (escape.group(1)) {
+                                    case "n" -> "\n";
+                                    case "t" -> "\t";
+                                    case "r" -> "\r";
+                                    case "0" -> "\0";
+                                    default ->
+                                        escape.group(1).length() == "u0000".length()
+                                                ? Character.toString(Integer.parseInt(
+                                                        escape.group(1).substring(1), 16))
+                                                : escape.group(1);
+                                }));
     }
 
-    static String literal(String text) { return "'" + text.replace("\\", "\\\\").replace("'", "\\'").replace("${", "\\u0024{") + "'"; }
+    static String literal(String text) {
+        return "'" + text.replace("\\", "\\\\").replace("'", "\\'").replace("${", "\\u0024{") + "'";
+    }
 
-    static String key(ViewSqlParser.KeyContext key) { return key.STRING() == null ? String.join(".", parts(key.name())) : string(key.STRING().getSymbol()); }
+    static String key(ViewSqlParser.KeyContext key) {
+        return key.STRING() == null
+                ? String.join(".", parts(key.name()))
+                : string(key.STRING().getSymbol());
+    }
 
     static Map<String, String> properties(ViewSqlParser.PropertiesContext list) {
         Map<String, String> properties = new LinkedHashMap<>();
         for (ViewSqlParser.PropertyContext property : list.property()) {
             Token first = property.value().getStart();
-            if (properties.put(key(property.key()), first.getType() == ViewSqlLexer.STRING ? string(first) : source(property.value())) != null) {
+            if (properties.put(
+                            key(property.key()),
+                            first.getType() == ViewSqlLexer.STRING ? string(first) : source(property.value()))
+                    != null) {
                 throw error(property.getStart(), key(property.key()) + " is given twice");
             }
         }
@@ -111,6 +157,16 @@ final class Syntax {
     }
 
     private static String describe(org.antlr.v4.runtime.misc.IntervalSet expected) {
-        return expected.contains(ViewSqlLexer.WORD) ? expected.contains(ViewSqlLexer.OTHER) ? "more text" : "a name" : expected.toList().stream().map(type -> type == Token.EOF ? "the end of the statement" : type == ViewSqlLexer.STRING ? "a string" : ViewSqlLexer.VOCABULARY.getDisplayName(type).replaceAll("'(\\w+)'", "$1")).collect(joining(" or "));
+        return expected.contains(ViewSqlLexer.WORD)
+                ? expected.contains(ViewSqlLexer.OTHER) ? "more text" : "a name"
+                : expected.toList().stream()
+                        .map(type -> type == Token.EOF
+                                ? "the end of the statement"
+                                : type == ViewSqlLexer.STRING
+                                        ? "a string"
+                                        : ViewSqlLexer.VOCABULARY
+                                                .getDisplayName(type)
+                                                .replaceAll("'(\\w+)'", "$1"))
+                        .collect(joining(" or "));
     }
 }

@@ -1,23 +1,33 @@
 package io.lakeviews.catalog.store;
 
-import java.util.ArrayList;
-import java.util.concurrent.CompletableFuture;
-import io.lakeviews.support.Database;
-import java.util.function.Function;
-import java.time.Instant;
+import static java.util.stream.Collectors.joining;
+
+import io.lakeviews.contracts.api.Run;
 import io.lakeviews.contracts.json.Json;
+import io.lakeviews.support.Database;
+import io.lakeviews.support.ServerConfig;
+import jakarta.annotation.PreDestroy;
+import jakarta.inject.Singleton;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import jakarta.annotation.PreDestroy;
-import io.lakeviews.contracts.api.Run;
-import io.lakeviews.support.ServerConfig;
-import jakarta.inject.Singleton;
-import static java.util.stream.Collectors.joining;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+
 /** The catalog's database. Writes gather until {@link #flush}, which makes them one transaction. Thread-safe. */
 @Singleton
 public class CatalogStore {
     /** What is stored as a JSON document under an id. */
-    public enum Kind { VIEW, MEMORY, DEFAULTS, PAUSE, INTENT, SCHEDULE, DEFINITION }
+    public enum Kind {
+        VIEW,
+        MEMORY,
+        DEFAULTS,
+        PAUSE,
+        INTENT,
+        SCHEDULE,
+        DEFINITION
+    }
 
     /** Any of the filters may be empty. */
     public record RunFilter(String status, String trigger, String view, int limit, int offset) {}
@@ -30,7 +40,9 @@ public class CatalogStore {
     private final Object flushing = new Object();
     private long place = System.currentTimeMillis() * 1000;
 
-    CatalogStore(ServerConfig config) { this.database = new Database(config, "catalog"); }
+    CatalogStore(ServerConfig config) {
+        this.database = new Database(config, "catalog");
+    }
 
     public <T> List<T> all(Kind kind, Class<T> type) {
         return database.read(type, "SELECT body FROM catalog.documents WHERE kind = ? ORDER BY id", kind.name());
@@ -38,7 +50,8 @@ public class CatalogStore {
 
     public synchronized void put(Kind kind, String id, Object document) {
         delete(kind, id);
-        pending.add(Database.Update.of("INSERT INTO catalog.documents VALUES (?, ?, ?)", kind.name(), id, Json.write(document)));
+        pending.add(Database.Update.of(
+                "INSERT INTO catalog.documents VALUES (?, ?, ?)", kind.name(), id, Json.write(document)));
     }
 
     public synchronized void delete(Kind kind, String id) {
@@ -48,11 +61,22 @@ public class CatalogStore {
     /** Also queues the run's event. */
     public synchronized void put(Run run) {
         pending.add(Database.Update.of("DELETE FROM catalog.runs WHERE id = ?", run.runId()));
-        pending.add(Database.Update.of("INSERT INTO catalog.runs VALUES (?, ?, ?, ?, ?, ?, ?)", run.runId(), run.requestId(), run.status().name(), run.trigger().name(), run.startedAt().toEpochMilli(), run.views().stream().map(step -> step.view().toString()).collect(joining("\n", "\n", "\n")), Json.write(run)));
-        pending.add(Database.Update.of("INSERT INTO catalog.outbox VALUES (?, ?)", ++place, Json.write(new Outgoing(place, run))));
+        pending.add(Database.Update.of(
+                "INSERT INTO catalog.runs VALUES (?, ?, ?, ?, ?, ?, ?)",
+                run.runId(),
+                run.requestId(),
+                run.status().name(),
+                run.trigger().name(),
+                run.startedAt().toEpochMilli(),
+                run.views().stream().map(step -> step.view().toString()).collect(joining("\n", "\n", "\n")),
+                Json.write(run)));
+        pending.add(Database.Update.of(
+                "INSERT INTO catalog.outbox VALUES (?, ?)", ++place, Json.write(new Outgoing(place, run))));
     }
 
-    public synchronized boolean hasPending() { return !pending.isEmpty(); }
+    public synchronized boolean hasPending() {
+        return !pending.isEmpty();
+    }
 
     /** If it fails, the writes stay for the next call. */
     public void flush() {
@@ -70,25 +94,39 @@ public class CatalogStore {
         }
     }
 
-    public Optional<Run> run(String id) { return runs("id = ?", id).stream().findAny(); }
+    public Optional<Run> run(String id) {
+        return runs("id = ?", id).stream().findAny();
+    }
 
-    public Optional<Run> runOfRequest(String requestId) { return runs("request_id = ?", requestId).stream().findAny(); }
+    public Optional<Run> runOfRequest(String requestId) {
+        return runs("request_id = ?", requestId).stream().findAny();
+    }
 
     /** Newest first. */
     public List<Run> runs(RunFilter filter) {
-        return runs("? IN ('', status) AND ? IN ('', cause) AND POSITION(? IN view_names) > 0 ORDER BY started_at DESC LIMIT ? OFFSET ?", filter.status(), filter.trigger(), filter.view().isEmpty() ? "\n" : "\n" + filter.view() + "\n", filter.limit(), filter.offset());
+        return runs(
+                "? IN ('', status) AND ? IN ('', cause) AND POSITION(? IN view_names) > 0 ORDER BY started_at DESC LIMIT ? OFFSET ?",
+                filter.status(),
+                filter.trigger(),
+                filter.view().isEmpty() ? "\n" : "\n" + filter.view() + "\n",
+                filter.limit(),
+                filter.offset());
     }
 
     public void pruneRuns(Instant before) {
-        database.update(List.of(Database.Update.of("DELETE FROM catalog.runs WHERE started_at < ?", before.toEpochMilli())));
+        database.update(
+                List.of(Database.Update.of("DELETE FROM catalog.runs WHERE started_at < ?", before.toEpochMilli())));
     }
 
     /** Publishes the waiting run events in order, and forgets them once the broker has them. */
     public void relay(Function<Run, CompletableFuture<Void>> publisher) {
-        List<Outgoing> waiting = database.read(Outgoing.class, "SELECT body FROM catalog.outbox ORDER BY place LIMIT 1000");
+        List<Outgoing> waiting =
+                database.read(Outgoing.class, "SELECT body FROM catalog.outbox ORDER BY place LIMIT 1000");
         if (!waiting.isEmpty()) {
             waiting.stream().map(event -> publisher.apply(event.run())).toList().forEach(CompletableFuture::join);
-            database.update(List.of(Database.Update.of("DELETE FROM catalog.outbox WHERE place <= ?", waiting.get(waiting.size() - 1).place())));
+            database.update(List.of(Database.Update.of(
+                    "DELETE FROM catalog.outbox WHERE place <= ?",
+                    waiting.get(waiting.size() - 1).place())));
         }
     }
 

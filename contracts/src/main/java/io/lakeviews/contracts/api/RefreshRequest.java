@@ -1,9 +1,10 @@
 package io.lakeviews.contracts.api;
 
-import java.util.List;
 import io.lakeviews.contracts.names.NameContext;
-import org.jspecify.annotations.Nullable;
 import io.lakeviews.contracts.names.TableName;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Asks for a run, over HTTP or Kafka. With neither views nor sources it covers all views, of the lakehouse if one is
  * named.
@@ -12,12 +13,25 @@ import io.lakeviews.contracts.names.TableName;
  * @param mode {@code optimal} or {@code full}
  * @param upstream false to leave the upstream views as they are
  */
-public record RefreshRequest(@Nullable String requestId, @Nullable String workspace, @Nullable String lakehouse, @Nullable String schema, @Nullable List<String> views, @Nullable List<String> sources, @Nullable String mode, @Nullable Boolean upstream) {
+public record RefreshRequest(
+        @Nullable String requestId,
+        @Nullable String workspace,
+        @Nullable String lakehouse,
+        @Nullable String schema,
+        @Nullable List<String> views,
+        @Nullable List<String> sources,
+        @Nullable String mode,
+        @Nullable Boolean upstream) {
     public static RefreshRequest of(List<TableName> views, String mode) {
-        return new RefreshRequest(null, null, null, null, views.stream().map(TableName::toString).toList(), null, mode, null);
+        return new RefreshRequest(
+                null, null, null, null, views.stream().map(TableName::toString).toList(), null, mode, null);
     }
 
-    public RefreshRequest withId(String id) { return new RefreshRequest(id, workspace, lakehouse, schema, views, sources, mode, upstream); }
+    public RefreshRequest withId(String id) {
+        return new RefreshRequest(id, workspace, lakehouse, schema, views, sources, mode, upstream);
+    }
 
-    public NameContext context() { return NameContext.of(workspace, lakehouse, schema); }
+    public NameContext context() {
+        return NameContext.of(workspace, lakehouse, schema);
+    }
 }

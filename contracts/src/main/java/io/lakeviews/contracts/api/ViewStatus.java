@@ -2,10 +2,11 @@ package io.lakeviews.contracts.api;
 
 import io.lakeviews.contracts.engine.Column;
 import io.lakeviews.contracts.errors.Failure;
+import io.lakeviews.contracts.names.TableName;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import io.lakeviews.contracts.names.TableName;
+
 /**
  * A view as {@code GET /api/views} shows it.
  *
@@ -14,7 +15,18 @@ import io.lakeviews.contracts.names.TableName;
  * @param lastRefresh the last that succeeded
  * @param failure of the last attempt, if that failed
  */
-public record ViewStatus(TableName name, String id, String definition, List<Column> columns, List<TableName> sources, Map<String, String> properties, State state, boolean paused, double lagSeconds, Run.@Nullable Step lastRefresh, @Nullable Failure failure) {
+public record ViewStatus(
+        TableName name,
+        String id,
+        String definition,
+        List<Column> columns,
+        List<TableName> sources,
+        Map<String, String> properties,
+        State state,
+        boolean paused,
+        double lagSeconds,
+        Run.@Nullable Step lastRefresh,
+        @Nullable Failure failure) {
     public enum State {
         Fresh,
         Stale,

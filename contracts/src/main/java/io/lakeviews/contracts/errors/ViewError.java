@@ -23,8 +23,12 @@ public enum ViewError implements ErrorCode {
 
     private final ErrorCategory category;
 
-    ViewError(ErrorCategory category) { this.category = category; }
+    ViewError(ErrorCategory category) {
+        this.category = category;
+    }
 
     @Override
-    public ErrorCategory category() { return category; }
+    public ErrorCategory category() {
+        return category;
+    }
 }

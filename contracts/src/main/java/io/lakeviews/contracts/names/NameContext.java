@@ -1,11 +1,12 @@
 package io.lakeviews.contracts.names;
 
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNullElse;
+
 import io.lakeviews.contracts.errors.CommonError;
 import io.lakeviews.contracts.errors.LakeviewsException;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A schema's full name, against which short names resolve. */
 public record NameContext(String workspace, String lakehouse, String schema) {
@@ -23,11 +24,16 @@ public record NameContext(String workspace, String lakehouse, String schema) {
 
     /** The default for each part that is missing. */
     public static NameContext of(@Nullable String workspace, @Nullable String lakehouse, @Nullable String schema) {
-        return new NameContext(requireNonNullElse(workspace, DEFAULT.workspace), requireNonNullElse(lakehouse, DEFAULT.lakehouse), requireNonNullElse(schema, DEFAULT.schema));
+        return new NameContext(
+                requireNonNullElse(workspace, DEFAULT.workspace),
+                requireNonNullElse(lakehouse, DEFAULT.lakehouse),
+                requireNonNullElse(schema, DEFAULT.schema));
     }
 
     /** The key of its lakehouse. */
-    public String lakehouseName() { return Identifiers.quoted(workspace) + "." + Identifiers.quoted(lakehouse); }
+    public String lakehouseName() {
+        return Identifiers.quoted(workspace) + "." + Identifiers.quoted(lakehouse);
+    }
 
     public TableName resolve(String name) {
         return resolve(Identifiers.split(name));

@@ -34,7 +34,10 @@ public record RefreshCommand(
         @Nullable List<String> changedFiles,
         Instant clock) {
 
-    public RefreshCommand cancelling() { return new RefreshCommand(commandId, viewId, sequence, Action.CANCEL, cause, name, null, Map.of(), List.of(), null, clock); }
+    public RefreshCommand cancelling() {
+        return new RefreshCommand(
+                commandId, viewId, sequence, Action.CANCEL, cause, name, null, Map.of(), List.of(), null, clock);
+    }
 
     public enum Action {
         /** Makes the view's table match the definition, properties and pins, creating it if need be. */

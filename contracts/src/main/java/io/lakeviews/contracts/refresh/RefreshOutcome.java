@@ -24,7 +24,18 @@ public record RefreshOutcome(
         @Nullable Instant expires) {
     /** The outcome of a later refresh that had nothing to do. */
     public RefreshOutcome unchanged(Reason why, String sentence) {
-        List<ConstraintCount> standing = counts.constraints().stream().map(rule -> new ConstraintCount(rule.name(), rule.action(), 0, rule.standing())).toList();
-        return new RefreshOutcome(RefreshPolicy.NONE, why, sentence, view, sources, new RefreshCounts(0, 0, 0, 0, 0, 0, standing), rowCount, clockUse, expires);
+        List<ConstraintCount> standing = counts.constraints().stream()
+                .map(rule -> new ConstraintCount(rule.name(), rule.action(), 0, rule.standing()))
+                .toList();
+        return new RefreshOutcome(
+                RefreshPolicy.NONE,
+                why,
+                sentence,
+                view,
+                sources,
+                new RefreshCounts(0, 0, 0, 0, 0, 0, standing),
+                rowCount,
+                clockUse,
+                expires);
     }
 }

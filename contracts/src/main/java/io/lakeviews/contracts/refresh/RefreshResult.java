@@ -25,6 +25,15 @@ public record RefreshResult(
         List<String> failedConstraints) {
     /** For a command that never ran. */
     public static RefreshResult failed(RefreshCommand command, Failure failure) {
-        return new RefreshResult(command.commandId(), command.viewId(), command.name(), command.action(), command.clock(), 0, null, failure, List.of());
+        return new RefreshResult(
+                command.commandId(),
+                command.viewId(),
+                command.name(),
+                command.action(),
+                command.clock(),
+                0,
+                null,
+                failure,
+                List.of());
     }
 }

@@ -29,11 +29,53 @@ public record ViewDefinition(
         List<String> partitionColumns,
         @Nullable String comment,
         Map<String, String> properties) {
-    public ViewDefinition withQuery(String text) { return new ViewDefinition(id, name, context, text, queryDigest, fileOptions, constraints, hints, partitionColumns, comment, properties); }
+    public ViewDefinition withQuery(String text) {
+        return new ViewDefinition(
+                id,
+                name,
+                context,
+                text,
+                queryDigest,
+                fileOptions,
+                constraints,
+                hints,
+                partitionColumns,
+                comment,
+                properties);
+    }
 
-    public ViewDefinition withDigest(String digest) { return new ViewDefinition(id, name, context, query, digest, fileOptions, constraints, hints, partitionColumns, comment, properties); }
+    public ViewDefinition withDigest(String digest) {
+        return new ViewDefinition(
+                id,
+                name,
+                context,
+                query,
+                digest,
+                fileOptions,
+                constraints,
+                hints,
+                partitionColumns,
+                comment,
+                properties);
+    }
 
-    public ViewDefinition withName(TableName newName) { return new ViewDefinition(id, newName, context, query, queryDigest, fileOptions, constraints, hints, partitionColumns, comment, properties); }
+    public ViewDefinition withName(TableName newName) {
+        return new ViewDefinition(
+                id,
+                newName,
+                context,
+                query,
+                queryDigest,
+                fileOptions,
+                constraints,
+                hints,
+                partitionColumns,
+                comment,
+                properties);
+    }
 
-    public ViewDefinition withProperties(Map<String, String> own) { return new ViewDefinition(id, name, context, query, queryDigest, fileOptions, constraints, hints, partitionColumns, comment, own); }
+    public ViewDefinition withProperties(Map<String, String> own) {
+        return new ViewDefinition(
+                id, name, context, query, queryDigest, fileOptions, constraints, hints, partitionColumns, comment, own);
+    }
 }

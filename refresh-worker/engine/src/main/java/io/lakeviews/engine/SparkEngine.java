@@ -1,70 +1,72 @@
 package io.lakeviews.engine;
 
-import io.lakeviews.engine.statements.AdHocSql;
-import io.lakeviews.contracts.engine.Analysis;
+import static java.util.Objects.requireNonNull;
+
 import com.github.benmanes.caffeine.cache.Caffeine;
-import java.util.concurrent.ConcurrentHashMap;
-import io.lakeviews.engine.refresh.ConstraintViolation;
-import io.lakeviews.engine.delta.DeltaTables;
-import java.time.Duration;
+import com.github.benmanes.caffeine.cache.LoadingCache;
+import com.google.common.base.Splitter;
+import com.google.common.util.concurrent.MoreExecutors;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import io.lakeviews.contracts.engine.Analysis;
 import io.lakeviews.contracts.engine.Engine;
 import io.lakeviews.contracts.engine.EngineFactory;
-import io.lakeviews.engine.refresh.EngineParts;
-import io.lakeviews.contracts.errors.ErrorCategory;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import io.lakeviews.contracts.errors.Failure;
-import io.lakeviews.engine.files.Folder;
 import io.lakeviews.contracts.engine.ForgetRequest;
-import java.time.Instant;
-import io.lakeviews.lake.Lake;
-import io.lakeviews.engine.tables.LakePaths;
-import io.lakeviews.engine.tables.LakeTables;
+import io.lakeviews.contracts.engine.RewriteRequest;
+import io.lakeviews.contracts.engine.ShortcutRequest;
+import io.lakeviews.contracts.engine.SqlRequest;
+import io.lakeviews.contracts.engine.SqlResult;
+import io.lakeviews.contracts.engine.Verification;
+import io.lakeviews.contracts.engine.ViewRequest;
+import io.lakeviews.contracts.errors.ErrorCategory;
+import io.lakeviews.contracts.errors.Failure;
 import io.lakeviews.contracts.errors.LakeviewsException;
-import io.lakeviews.engine.files.Landings;
-import java.util.List;
-import com.github.benmanes.caffeine.cache.LoadingCache;
-import io.lakeviews.engine.storage.LocalDisk;
-import java.util.concurrent.locks.Lock;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import io.lakeviews.engine.refresh.Maintenance;
-import java.util.Map;
-import com.google.common.util.concurrent.MoreExecutors;
-import java.util.Optional;
-import java.nio.file.Path;
 import io.lakeviews.contracts.refresh.Reason;
-import java.util.concurrent.locks.ReentrantLock;
 import io.lakeviews.contracts.refresh.RefreshCommand;
 import io.lakeviews.contracts.refresh.RefreshOutcome;
 import io.lakeviews.contracts.refresh.RefreshPolicy;
 import io.lakeviews.contracts.refresh.RefreshResult;
-import io.lakeviews.contracts.engine.RewriteRequest;
-import io.lakeviews.engine.spark.RunningWork;
-import io.lakeviews.engine.scan.Scanner;
-import io.lakeviews.engine.spark.Sessions;
-import java.util.Set;
-import io.lakeviews.contracts.engine.ShortcutRequest;
-import io.lakeviews.engine.tables.Shortcuts;
-import io.lakeviews.engine.spark.SparkErrors;
-import org.apache.spark.sql.classic.SparkSession;
-import com.google.common.base.Splitter;
-import io.lakeviews.contracts.engine.SqlRequest;
-import io.lakeviews.contracts.engine.SqlResult;
-import java.util.function.Supplier;
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
-import io.lakeviews.contracts.engine.Verification;
-import io.lakeviews.engine.refresh.ViewAnalyzer;
-import io.lakeviews.engine.plan.ViewCompiler;
 import io.lakeviews.contracts.views.ViewDefinition;
+import io.lakeviews.engine.delta.DeltaTables;
+import io.lakeviews.engine.files.Folder;
+import io.lakeviews.engine.files.Landings;
+import io.lakeviews.engine.plan.ViewCompiler;
+import io.lakeviews.engine.plan.ViewQuery;
+import io.lakeviews.engine.refresh.ConstraintViolation;
+import io.lakeviews.engine.refresh.EngineParts;
+import io.lakeviews.engine.refresh.Maintenance;
+import io.lakeviews.engine.refresh.ViewAnalyzer;
 import io.lakeviews.engine.refresh.ViewHome;
 import io.lakeviews.engine.refresh.ViewLifecycle;
-import io.lakeviews.engine.plan.ViewQuery;
 import io.lakeviews.engine.refresh.ViewRefresher;
-import io.lakeviews.contracts.engine.ViewRequest;
 import io.lakeviews.engine.refresh.ViewSources;
 import io.lakeviews.engine.refresh.ViewVerifier;
-import static java.util.Objects.requireNonNull;
+import io.lakeviews.engine.scan.Scanner;
+import io.lakeviews.engine.spark.RunningWork;
+import io.lakeviews.engine.spark.Sessions;
+import io.lakeviews.engine.spark.SparkErrors;
+import io.lakeviews.engine.statements.AdHocSql;
+import io.lakeviews.engine.storage.LocalDisk;
+import io.lakeviews.engine.tables.LakePaths;
+import io.lakeviews.engine.tables.LakeTables;
+import io.lakeviews.engine.tables.Shortcuts;
+import io.lakeviews.lake.Lake;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+import org.apache.spark.sql.classic.SparkSession;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 /** Wires the engine together, and turns every failure into one with a code. */
 public final class SparkEngine implements Engine {
     private static final Logger LOG = LoggerFactory.getLogger(SparkEngine.class);
@@ -84,16 +86,30 @@ public final class SparkEngine implements Engine {
     private final ViewLifecycle lifecycle;
     private final AdHocSql adHoc;
     private final RunningWork running;
-    private final LoadingCache<String, Lock> locks = Caffeine.newBuilder().weakValues().build(id -> new ReentrantLock());
+    private final LoadingCache<String, Lock> locks =
+            Caffeine.newBuilder().weakValues().build(id -> new ReentrantLock());
     private final Set<String> awaitingMaintenance = ConcurrentHashMap.newKeySet();
-    private final ExecutorService maintenance = Executors.newSingleThreadExecutor(new ThreadFactoryBuilder().setDaemon(true).setNameFormat("maintenance").build());
+    private final ExecutorService maintenance = Executors.newSingleThreadExecutor(new ThreadFactoryBuilder()
+            .setDaemon(true)
+            .setNameFormat("maintenance")
+            .build());
 
     public SparkEngine(Lake lake, Sessions sessions) {
         DeltaTables tables = new DeltaTables(LocalDisk.hadoop());
         Scanner scanner = new Scanner(sessions.root());
-        List<Path> roots = Splitter.on(',').trimResults().omitEmptyStrings().splitToStream(sessions.operatorSettings().getOrDefault("mlv.shortcuts.roots", "")).map(root -> Path.of(root).toAbsolutePath()).toList();
+        List<Path> roots = Splitter.on(',')
+                .trimResults()
+                .omitEmptyStrings()
+                .splitToStream(sessions.operatorSettings().getOrDefault("mlv.shortcuts.roots", ""))
+                .map(root -> Path.of(root).toAbsolutePath())
+                .toList();
         this.landings = new Landings(sessions, tables, scanner);
-        this.parts = new EngineParts(sessions, tables, scanner, new LakeTables(lake, new LakePaths(lake, roots), tables, landings), new ViewCompiler(sessions));
+        this.parts = new EngineParts(
+                sessions,
+                tables,
+                scanner,
+                new LakeTables(lake, new LakePaths(lake, roots), tables, landings),
+                new ViewCompiler(sessions));
         this.sources = new ViewSources(parts.lake(), parts.compiler(), landings);
         this.refresher = new ViewRefresher(parts, sources);
         this.lifecycle = new ViewLifecycle(parts, landings);
@@ -113,24 +129,41 @@ public final class SparkEngine implements Engine {
             failure = translated(e).failure();
             broken = ConstraintViolation.rulesIn(e);
         }
-        return new RefreshResult(command.commandId(), command.viewId(), command.name(), command.action(), start, Duration.between(start, Instant.now()).toMillis(), outcome.orElse(null), failure, broken);
+        return new RefreshResult(
+                command.commandId(),
+                command.viewId(),
+                command.name(),
+                command.action(),
+                start,
+                Duration.between(start, Instant.now()).toMillis(),
+                outcome.orElse(null),
+                failure,
+                broken);
     }
 
     @Override
-    public void cancel(String commandId) { running.cancel(commandId); }
+    public void cancel(String commandId) {
+        running.cancel(commandId);
+    }
 
     @Override
     public Analysis analyze(ViewRequest request) {
-        return answer(() -> new ViewAnalyzer(parts, sources).analyze(request.definition(), request.properties(), adHoc.temporaryViews(request.sessionId())));
+        return answer(() -> new ViewAnalyzer(parts, sources)
+                .analyze(request.definition(), request.properties(), adHoc.temporaryViews(request.sessionId())));
     }
 
     @Override
-    public Verification verify(ViewRequest request) { return answer(() -> new ViewVerifier(parts, sources).verify(request.definition().name())); }
+    public Verification verify(ViewRequest request) {
+        return answer(() ->
+                new ViewVerifier(parts, sources).verify(request.definition().name()));
+    }
 
     @Override
     public ViewDefinition rewrite(RewriteRequest request) {
         SparkSession session = parts.sessions().root();
-        return answer(() -> request.definition().withQuery(session.withActive(() -> ViewQuery.renamed(session, request.definition(), request.from(), request.to()))));
+        return answer(() -> request.definition()
+                .withQuery(session.withActive(
+                        () -> ViewQuery.renamed(session, request.definition(), request.from(), request.to()))));
     }
 
     @Override
@@ -151,7 +184,8 @@ public final class SparkEngine implements Engine {
     public SqlResult forget(ForgetRequest request) {
         ViewDefinition view = request.definition();
         return answer(() -> {
-            landings.forget(ViewHome.of(parts.lake().lake(), view.name(), view.id()).landing(), request.file());
+            landings.forget(
+                    ViewHome.of(parts.lake().lake(), view.name(), view.id()).landing(), request.file());
             return SqlResult.EMPTY;
         });
     }
@@ -164,10 +198,19 @@ public final class SparkEngine implements Engine {
 
     private Optional<RefreshOutcome> carryOut(RefreshCommand command) {
         return switch (command.action()) {
-            case REFRESH, REBUILD -> Optional.of(maintained(command, ViewHome.of(parts.lake().lake(), command.name(), command.viewId()), refresher.refresh(command)));
+            case REFRESH, REBUILD ->
+                Optional.of(maintained(
+                        command,
+                        ViewHome.of(parts.lake().lake(), command.name(), command.viewId()),
+                        refresher.refresh(command)));
             case LAND -> {
                 Folder folder = parts.lake().plainFolder(command.name());
-                yield Optional.of(maintained(command, new ViewHome(folder.location(), requireNonNull(folder.landing().getParent())), landings.load(folder, false, command.changedFiles()).outcome()));
+                yield Optional.of(maintained(
+                        command,
+                        new ViewHome(
+                                folder.location(),
+                                requireNonNull(folder.landing().getParent())),
+                        landings.load(folder, false, command.changedFiles()).outcome()));
             }
             case RENAME -> Optional.of(lifecycle.recordName(lifecycle.rename(command)));
             case DROP, PURGE -> {
@@ -186,7 +229,10 @@ public final class SparkEngine implements Engine {
                     try {
                         new Maintenance(parts).run(home);
                     } catch (Exception e) { // Scala throws checked exceptions undeclared.
-                        LOG.warn("Maintenance of {} failed, and is tried again after its next refresh: {}", command.name(), e.toString());
+                        LOG.warn(
+                                "Maintenance of {} failed, and is tried again after its next refresh: {}",
+                                command.name(),
+                                e.toString());
                     }
                     return home;
                 }));

@@ -1,36 +1,38 @@
 package io.lakeviews.engine;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
 import io.lakeviews.contracts.engine.Analysis;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicLong;
-import io.lakeviews.contracts.views.Constraint;
-import io.lakeviews.engine.storage.Disk;
+import io.lakeviews.contracts.engine.SqlRequest;
+import io.lakeviews.contracts.engine.SqlResult;
+import io.lakeviews.contracts.engine.Verification;
+import io.lakeviews.contracts.engine.ViewRequest;
 import io.lakeviews.contracts.errors.Failure;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.time.Instant;
 import io.lakeviews.contracts.errors.LakeviewsException;
-import java.util.List;
-import java.util.Map;
 import io.lakeviews.contracts.names.NameContext;
-import java.nio.file.Path;
 import io.lakeviews.contracts.refresh.Reason;
 import io.lakeviews.contracts.refresh.RefreshCommand;
-import io.lakeviews.contracts.views.RefreshHint;
 import io.lakeviews.contracts.refresh.RefreshOutcome;
 import io.lakeviews.contracts.refresh.RefreshResult;
 import io.lakeviews.contracts.refresh.SourcePin;
-import io.lakeviews.contracts.engine.SqlRequest;
-import io.lakeviews.contracts.engine.SqlResult;
-import java.util.UUID;
-import io.lakeviews.contracts.engine.Verification;
+import io.lakeviews.contracts.views.Constraint;
+import io.lakeviews.contracts.views.RefreshHint;
 import io.lakeviews.contracts.views.ViewDefinition;
-import io.lakeviews.contracts.engine.ViewRequest;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.catchThrowable;
-import static java.util.stream.Collectors.joining;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import io.lakeviews.engine.storage.Disk;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicLong;
+
 /** A lakehouse, driven through the engine's own interface. */
 public final class TestLake {
     private static final AtomicLong SEQUENCE = new AtomicLong();
@@ -39,11 +41,17 @@ public final class TestLake {
     public Instant clock = Instant.parse("2026-03-10T12:00:00Z");
     private final SparkEngine engine;
 
-    public TestLake() { this(TestSpark.ENGINE); }
+    public TestLake() {
+        this(TestSpark.ENGINE);
+    }
 
-    public TestLake(SparkEngine engine) { this.engine = engine; }
+    public TestLake(SparkEngine engine) {
+        this.engine = engine;
+    }
 
-    public SqlResult sql(String sql) { return engine.sql(new SqlRequest(context.lakehouse(), context, Map.of(), sql, 1_000_000)); }
+    public SqlResult sql(String sql) {
+        return engine.sql(new SqlRequest(context.lakehouse(), context, Map.of(), sql, 1_000_000));
+    }
 
     public TestLake execute(String... statements) {
         Arrays.stream(statements).forEach(this::sql);
@@ -52,12 +60,18 @@ public final class TestLake {
 
     /** Each row as its cells joined by commas. */
     public List<String> rows(String query) {
-        return sql(query).rows().stream().map(row -> row.stream().map(String::valueOf).collect(joining(","))).toList();
+        return sql(query).rows().stream()
+                .map(row -> row.stream().map(String::valueOf).collect(joining(",")))
+                .toList();
     }
 
-    public Path path(String table) { return TestSpark.lake().table(context.resolve(table)); }
+    public Path path(String table) {
+        return TestSpark.lake().table(context.resolve(table));
+    }
 
-    public Path file(String path, String content) { return file(path, content.getBytes(UTF_8)); }
+    public Path file(String path, String content) {
+        return file(path, content.getBytes(UTF_8));
+    }
 
     public Path file(String path, byte[] content) {
         Path file = TestSpark.lake().lakehouse(context).resolve(path);
@@ -65,7 +79,9 @@ public final class TestLake {
         return Disk.unchecked(() -> Files.write(file, content));
     }
 
-    public View view(String name, String query) { return new View(name, query); }
+    public View view(String name, String query) {
+        return new View(name, query);
+    }
 
     /** Options come as keys and values in turn. */
     public View fileView(String name, String query, String... options) {
@@ -115,19 +131,48 @@ public final class TestLake {
         }
 
         public ViewDefinition definition() {
-            return new ViewDefinition(id, context.resolve(name), context, query, query + options, options == null ? null : Map.copyOf(options), List.copyOf(constraints), hints, partitioning, null, Map.copyOf(properties));
+            return new ViewDefinition(
+                    id,
+                    context.resolve(name),
+                    context,
+                    query,
+                    query + options,
+                    options == null ? null : Map.copyOf(options),
+                    List.copyOf(constraints),
+                    hints,
+                    partitioning,
+                    null,
+                    Map.copyOf(properties));
         }
 
         public RefreshCommand command(RefreshCommand.Action action, SourcePin... pins) {
             long sequence = SEQUENCE.incrementAndGet();
-            return new RefreshCommand("command" + sequence, id, sequence, action, RefreshCommand.Cause.REQUEST, context.resolve(name), definition(), Map.copyOf(properties), List.of(pins), null, clock);
+            return new RefreshCommand(
+                    "command" + sequence,
+                    id,
+                    sequence,
+                    action,
+                    RefreshCommand.Cause.REQUEST,
+                    context.resolve(name),
+                    definition(),
+                    Map.copyOf(properties),
+                    List.of(pins),
+                    null,
+                    clock);
         }
 
-        public Analysis analyze() { return engine.analyze(new ViewRequest(definition(), Map.copyOf(properties), context.lakehouse())); }
+        public Analysis analyze() {
+            return engine.analyze(new ViewRequest(definition(), Map.copyOf(properties), context.lakehouse()));
+        }
 
-        public Verification.Verdict verify() { return engine.verify(new ViewRequest(definition(), properties, null)).verdict(); }
+        public Verification.Verdict verify() {
+            return engine.verify(new ViewRequest(definition(), properties, null))
+                    .verdict();
+        }
 
-        public RefreshResult attempt(RefreshCommand.Action action) { return engine.execute(command(action)); }
+        public RefreshResult attempt(RefreshCommand.Action action) {
+            return engine.execute(command(action));
+        }
 
         public Failure fails() {
             RefreshResult result = attempt(RefreshCommand.Action.REFRESH);
@@ -137,9 +182,12 @@ public final class TestLake {
 
         /** Refreshes, and asserts the reason and so the policy. */
         public RefreshOutcome refresh(Reason expected) {
-            RefreshResult result = attempt(expected == Reason.FULL_REQUESTED ? RefreshCommand.Action.REBUILD : RefreshCommand.Action.REFRESH);
+            RefreshResult result = attempt(
+                    expected == Reason.FULL_REQUESTED ? RefreshCommand.Action.REBUILD : RefreshCommand.Action.REFRESH);
             assertThat(result.failure()).as(query).isNull();
-            assertThat(result.outcome().reason()).as("%s: %s", query, result.outcome().message()).isEqualTo(expected);
+            assertThat(result.outcome().reason())
+                    .as("%s: %s", query, result.outcome().message())
+                    .isEqualTo(expected);
             return result.outcome();
         }
 
@@ -154,7 +202,11 @@ public final class TestLake {
         }
 
         public String oracle() {
-            return "SELECT * FROM (" + query + ") WHERE true" + constraints.stream().filter(rule -> rule.action() == Constraint.Action.DROP).map(rule -> " AND (" + rule.condition() + ")").collect(joining());
+            return "SELECT * FROM (" + query + ") WHERE true"
+                    + constraints.stream()
+                            .filter(rule -> rule.action() == Constraint.Action.DROP)
+                            .map(rule -> " AND (" + rule.condition() + ")")
+                            .collect(joining());
         }
 
         public View build() {
@@ -162,6 +214,8 @@ public final class TestLake {
             return this;
         }
 
-        public List<String> rows(String columns) { return TestLake.this.rows("SELECT " + columns + " FROM " + name); }
+        public List<String> rows(String columns) {
+            return TestLake.this.rows("SELECT " + columns + " FROM " + name);
+        }
     }
 }

@@ -1,19 +1,21 @@
 package io.lakeviews.worker;
 
-import io.lakeviews.contracts.errors.CommonError;
+import static java.util.Objects.requireNonNull;
+
 import io.lakeviews.contracts.engine.Engine;
-import java.util.concurrent.Executor;
+import io.lakeviews.contracts.errors.CommonError;
 import io.lakeviews.contracts.errors.Failure;
+import io.lakeviews.contracts.refresh.RefreshCommand;
+import io.lakeviews.contracts.refresh.RefreshResult;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import io.lakeviews.contracts.refresh.RefreshCommand;
-import io.lakeviews.contracts.refresh.RefreshResult;
 import java.util.Set;
+import java.util.concurrent.Executor;
 import java.util.function.Supplier;
-import static java.util.Objects.requireNonNull;
+
 /** Runs the commands of different views at once, and those of one view in the order in which they came. Thread-safe. */
 final class CommandRunner {
     private final Supplier<Engine> engine;
@@ -22,6 +24,7 @@ final class CommandRunner {
     private final Map<String, Executor> queues = new HashMap<>();
     /** From command id to view id. */
     private final Map<String, String> held = new LinkedHashMap<>();
+
     private final Set<String> cancelled = new HashSet<>();
 
     CommandRunner(Supplier<Engine> engine, Executor threads, java.util.function.Consumer<RefreshResult> reporter) {
@@ -38,21 +41,32 @@ final class CommandRunner {
                 threads.execute(() -> engine.get().cancel(id));
             }
         } else if (held.putIfAbsent(id, requireNonNull(command.viewId(), "A command needs a viewId")) == null) {
-            queues.computeIfAbsent(command.viewId(), view -> com.google.common.util.concurrent.MoreExecutors.newSequentialExecutor(threads)).execute(() -> run(command));
+            queues.computeIfAbsent(
+                            command.viewId(),
+                            view -> com.google.common.util.concurrent.MoreExecutors.newSequentialExecutor(threads))
+                    .execute(() -> run(command));
         }
     }
 
-    synchronized List<String> held() { return List.copyOf(held.keySet()); }
+    synchronized List<String> held() {
+        return List.copyOf(held.keySet());
+    }
 
     private void run(RefreshCommand command) {
         try {
-            reporter.accept(isCancelled(command) ? RefreshResult.failed(command, Failure.of(CommonError.CANCELLED, "The refresh was cancelled.")) : engine.get().execute(command));
+            reporter.accept(
+                    isCancelled(command)
+                            ? RefreshResult.failed(
+                                    command, Failure.of(CommonError.CANCELLED, "The refresh was cancelled."))
+                            : engine.get().execute(command));
         } finally {
             release(command);
         }
     }
 
-    private synchronized boolean isCancelled(RefreshCommand command) { return cancelled.contains(command.commandId()); }
+    private synchronized boolean isCancelled(RefreshCommand command) {
+        return cancelled.contains(command.commandId());
+    }
 
     private synchronized void release(RefreshCommand command) {
         held.remove(command.commandId());

@@ -2,14 +2,14 @@ package io.lakeviews.worker;
 
 import io.lakeviews.contracts.engine.Analysis;
 import io.lakeviews.contracts.engine.ForgetRequest;
-import jakarta.ws.rs.POST;
 import io.lakeviews.contracts.engine.RewriteRequest;
 import io.lakeviews.contracts.engine.ShortcutRequest;
 import io.lakeviews.contracts.engine.SqlRequest;
 import io.lakeviews.contracts.engine.SqlResult;
 import io.lakeviews.contracts.engine.Verification;
-import io.lakeviews.contracts.views.ViewDefinition;
 import io.lakeviews.contracts.engine.ViewRequest;
+import io.lakeviews.contracts.views.ViewDefinition;
+import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 
 /** The request-and-reply work that the catalog sends to a worker. */
@@ -17,23 +17,43 @@ import jakarta.ws.rs.Path;
 public class EngineResource {
     private final EngineHost host;
 
-    EngineResource(EngineHost host) { this.host = host; }
+    EngineResource(EngineHost host) {
+        this.host = host;
+    }
 
-    @POST @Path("sql")
-    public SqlResult sql(SqlRequest request) { return host.engine().sql(request); }
+    @POST
+    @Path("sql")
+    public SqlResult sql(SqlRequest request) {
+        return host.engine().sql(request);
+    }
 
-    @POST @Path("analyze")
-    public Analysis analyze(ViewRequest request) { return host.engine().analyze(request); }
+    @POST
+    @Path("analyze")
+    public Analysis analyze(ViewRequest request) {
+        return host.engine().analyze(request);
+    }
 
-    @POST @Path("verify")
-    public Verification verify(ViewRequest request) { return host.engine().verify(request); }
+    @POST
+    @Path("verify")
+    public Verification verify(ViewRequest request) {
+        return host.engine().verify(request);
+    }
 
-    @POST @Path("rewrite")
-    public ViewDefinition rewrite(RewriteRequest request) { return host.engine().rewrite(request); }
+    @POST
+    @Path("rewrite")
+    public ViewDefinition rewrite(RewriteRequest request) {
+        return host.engine().rewrite(request);
+    }
 
-    @POST @Path("shortcut")
-    public SqlResult shortcut(ShortcutRequest request) { return host.engine().shortcut(request); }
+    @POST
+    @Path("shortcut")
+    public SqlResult shortcut(ShortcutRequest request) {
+        return host.engine().shortcut(request);
+    }
 
-    @POST @Path("forget")
-    public SqlResult forget(ForgetRequest request) { return host.engine().forget(request); }
+    @POST
+    @Path("forget")
+    public SqlResult forget(ForgetRequest request) {
+        return host.engine().forget(request);
+    }
 }

@@ -1,9 +1,10 @@
 package io.lakeviews.worker;
 
 import io.smallrye.config.ConfigMapping;
-import java.nio.file.Path;
-import java.net.URI;
 import io.smallrye.config.WithDefault;
+import java.net.URI;
+import java.nio.file.Path;
+
 /** A worker's own settings. */
 @ConfigMapping(prefix = "mlv.worker")
 public interface WorkerConfig {

@@ -1,22 +1,23 @@
 package io.lakeviews.support.http;
 
-import jakarta.ws.rs.core.MediaType;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.exc.MismatchedInputException;
 import io.lakeviews.contracts.errors.CommonError;
 import io.lakeviews.contracts.errors.ErrorCategory;
 import io.lakeviews.contracts.errors.Failure;
-import io.lakeviews.contracts.json.Json;
 import io.lakeviews.contracts.errors.LakeviewsException;
-import org.jboss.logging.Logger;
-import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import jakarta.ws.rs.core.Response;
+import io.lakeviews.contracts.json.Json;
+import io.quarkus.jackson.ObjectMapperCustomizer;
 import jakarta.inject.Singleton;
 import jakarta.ws.rs.WebApplicationException;
-import static java.util.Objects.requireNonNullElse;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.exc.MismatchedInputException;
-import io.quarkus.jackson.ObjectMapperCustomizer;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.Response;
+import org.jboss.logging.Logger;
 import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
+import org.jspecify.annotations.Nullable;
 
 /** Gives every failure of a route the same JSON form. */
 @Singleton
@@ -42,10 +43,14 @@ public class Errors implements ObjectMapperCustomizer {
     }
 
     @Override
-    public void customize(ObjectMapper mapper) { Json.configure(mapper); }
+    public void customize(ObjectMapper mapper) {
+        Json.configure(mapper);
+    }
 
     @ServerExceptionMapper
-    public Response mismatched(MismatchedInputException failure) { return any(failure); }
+    public Response mismatched(MismatchedInputException failure) {
+        return any(failure);
+    }
 
     @ServerExceptionMapper
     public Response any(Exception thrown) {
@@ -54,19 +59,32 @@ public class Errors implements ObjectMapperCustomizer {
                 return reply(status(known.failure().category()), known.failure());
             }
         }
-        Throwable unwrapped = thrown instanceof WebApplicationException ? requireNonNullElse(thrown.getCause(), thrown) : thrown;
+        Throwable unwrapped =
+                thrown instanceof WebApplicationException ? requireNonNullElse(thrown.getCause(), thrown) : thrown;
         if (unwrapped instanceof JsonProcessingException json) {
-            return reply(400, Failure.of(CommonError.INVALID_REQUEST, "The body is not the JSON that this route takes: " + json.getOriginalMessage()));
+            return reply(
+                    400,
+                    Failure.of(
+                            CommonError.INVALID_REQUEST,
+                            "The body is not the JSON that this route takes: " + json.getOriginalMessage()));
         }
         if (thrown instanceof WebApplicationException refusal) {
             Response.StatusType status = refusal.getResponse().getStatusInfo();
-            return reply(status.getStatusCode(), new Failure(status.toEnum().name(), ErrorCategory.USER, status.getReasonPhrase() + ". /q/openapi lists the routes."));
+            return reply(
+                    status.getStatusCode(),
+                    new Failure(
+                            status.toEnum().name(),
+                            ErrorCategory.USER,
+                            status.getReasonPhrase() + ". /q/openapi lists the routes."));
         }
         LOG.error("A request failed", thrown);
         return reply(500, Failure.of(CommonError.INTERNAL_ERROR, "The server failed. Its log has the cause."));
     }
 
     private static Response reply(int status, Failure failure) {
-        return Response.status(status).type(MediaType.APPLICATION_JSON).entity(failure).build();
+        return Response.status(status)
+                .type(MediaType.APPLICATION_JSON)
+                .entity(failure)
+                .build();
     }
 }

@@ -1,23 +1,24 @@
 package io.lakeviews.support.kafka;
 
-import org.eclipse.microprofile.reactive.messaging.Channel;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import io.lakeviews.contracts.json.Json;
+import io.lakeviews.contracts.messaging.Topics;
+import io.lakeviews.support.Metrics;
 import jakarta.enterprise.context.ApplicationScoped;
+import java.time.Instant;
+import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.eclipse.microprofile.reactive.messaging.Emitter;
-import java.time.Instant;
-import io.lakeviews.contracts.json.Json;
-import org.jboss.logging.Logger;
-import java.util.Map;
-import io.lakeviews.support.Metrics;
-import org.jspecify.annotations.Nullable;
-import org.eclipse.microprofile.reactive.messaging.OnOverflow;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import io.lakeviews.contracts.messaging.Topics;
-import java.util.UUID;
-import static java.util.Objects.requireNonNullElse;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import org.apache.kafka.common.header.Headers;
+import org.eclipse.microprofile.reactive.messaging.Channel;
+import org.eclipse.microprofile.reactive.messaging.Emitter;
+import org.eclipse.microprofile.reactive.messaging.OnOverflow;
+import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
 
 /** Publishes JSON with CloudEvents headers, and reads it back. */
 @ApplicationScoped
@@ -26,7 +27,11 @@ public class Events {
 
     private final Emitter<ProducerRecord<String, @Nullable String>> emitter;
 
-    Events(@Channel("events") @OnOverflow(OnOverflow.Strategy.UNBOUNDED_BUFFER) Emitter<ProducerRecord<String, @Nullable String>> emitter) { this.emitter = emitter; }
+    Events(
+            @Channel("events") @OnOverflow(OnOverflow.Strategy.UNBOUNDED_BUFFER)
+                    Emitter<ProducerRecord<String, @Nullable String>> emitter) {
+        this.emitter = emitter;
+    }
 
     /** Completes when the broker has it. A null value deletes the key from a compacted topic. */
     public CompletableFuture<Void> publish(String topic, String key, @Nullable Object value) {
@@ -35,7 +40,21 @@ public class Events {
 
     public CompletableFuture<Void> publishJson(String topic, String key, @Nullable String json) {
         ProducerRecord<String, @Nullable String> message = new ProducerRecord<>(topic, key, json);
-        add(message.headers(), Map.of("ce_specversion", "1.0", "ce_id", UUID.randomUUID().toString(), "ce_source", "/lakeviews", "ce_type", "io.lakeviews." + topic.substring(topic.indexOf('.') + 1) + ".v1", "ce_time", Instant.now().toString(), "content-type", "application/json"));
+        add(
+                message.headers(),
+                Map.of(
+                        "ce_specversion",
+                        "1.0",
+                        "ce_id",
+                        UUID.randomUUID().toString(),
+                        "ce_source",
+                        "/lakeviews",
+                        "ce_type",
+                        "io.lakeviews." + topic.substring(topic.indexOf('.') + 1) + ".v1",
+                        "ce_time",
+                        Instant.now().toString(),
+                        "content-type",
+                        "application/json"));
         return emitter.send(message).toCompletableFuture();
     }
 
@@ -48,17 +67,33 @@ public class Events {
     }
 
     /** A message that cannot be read or used goes to the dead letters, so that it never blocks its topic. */
-    public <T> void consume(ConsumerRecord<String, String> message, Class<T> type, java.util.function.Consumer<T> handler) {
+    public <T> void consume(
+            ConsumerRecord<String, String> message, Class<T> type, java.util.function.Consumer<T> handler) {
         try {
             handler.accept(Json.read(requireNonNullElse(message.value(), "null"), type));
         } catch (RuntimeException e) {
-            LOG.warnf("A message on %s could not be used (%s), and went to %s", message.topic(), e.getClass().getSimpleName(), Topics.DEAD_LETTERS);
-            ProducerRecord<String, @Nullable String> letter = new ProducerRecord<>(Topics.DEAD_LETTERS, message.key(), message.value());
-            add(letter.headers(), Map.of("dead-letter-topic", message.topic(), "dead-letter-partition", Integer.toString(message.partition()), "dead-letter-offset", Long.toString(message.offset()), "dead-letter-reason", String.valueOf(e.getMessage())));
+            LOG.warnf(
+                    "A message on %s could not be used (%s), and went to %s",
+                    message.topic(), e.getClass().getSimpleName(), Topics.DEAD_LETTERS);
+            ProducerRecord<String, @Nullable String> letter =
+                    new ProducerRecord<>(Topics.DEAD_LETTERS, message.key(), message.value());
+            add(
+                    letter.headers(),
+                    Map.of(
+                            "dead-letter-topic",
+                            message.topic(),
+                            "dead-letter-partition",
+                            Integer.toString(message.partition()),
+                            "dead-letter-offset",
+                            Long.toString(message.offset()),
+                            "dead-letter-reason",
+                            String.valueOf(e.getMessage())));
             emitter.send(letter).toCompletableFuture().join();
             Metrics.registry().counter("mlv_dead_letters").inc();
         }
     }
 
-    private static void add(Headers headers, Map<String, String> values) { values.forEach((name, value) -> headers.add(name, value.getBytes(UTF_8))); }
+    private static void add(Headers headers, Map<String, String> values) {
+        values.forEach((name, value) -> headers.add(name, value.getBytes(UTF_8)));
+    }
 }

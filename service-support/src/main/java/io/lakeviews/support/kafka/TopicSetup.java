@@ -1,15 +1,15 @@
 package io.lakeviews.support.kafka;
 
-import org.apache.kafka.clients.admin.Admin;
+import io.lakeviews.contracts.messaging.Topics;
 import java.util.ArrayList;
-import java.util.concurrent.ExecutionException;
-import org.apache.kafka.common.KafkaFuture;
 import java.util.List;
 import java.util.Map;
-import org.apache.kafka.clients.admin.NewTopic;
 import java.util.Optional;
+import java.util.concurrent.ExecutionException;
 import java.util.stream.Stream;
-import io.lakeviews.contracts.messaging.Topics;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.errors.TopicExistsException;
 
 /** Creates the topics that are missing. */
@@ -20,8 +20,18 @@ public final class TopicSetup {
     private TopicSetup() {}
 
     public static void ensure(Admin admin) throws InterruptedException, ExecutionException {
-        List<NewTopic> topics = new ArrayList<>(List.of(topic(Topics.WATCHES, 1).configs(Map.of("cleanup.policy", "compact")), topic(Topics.REFRESH_COMMANDS, COMMAND_PARTITIONS), topic(Topics.WORKER_HEARTBEATS, 1).configs(Map.of("retention.ms", "600000", "segment.ms", "600000"))));
-        Stream.of(Topics.REFRESH_REQUESTS, Topics.RUN_EVENTS, Topics.DEAD_LETTERS, Topics.ALERTS, Topics.SOURCE_CHANGES, Topics.REFRESH_RESULTS).forEach(name -> topics.add(topic(name, 1)));
+        List<NewTopic> topics = new ArrayList<>(List.of(
+                topic(Topics.WATCHES, 1).configs(Map.of("cleanup.policy", "compact")),
+                topic(Topics.REFRESH_COMMANDS, COMMAND_PARTITIONS),
+                topic(Topics.WORKER_HEARTBEATS, 1).configs(Map.of("retention.ms", "600000", "segment.ms", "600000"))));
+        Stream.of(
+                        Topics.REFRESH_REQUESTS,
+                        Topics.RUN_EVENTS,
+                        Topics.DEAD_LETTERS,
+                        Topics.ALERTS,
+                        Topics.SOURCE_CHANGES,
+                        Topics.REFRESH_RESULTS)
+                .forEach(name -> topics.add(topic(name, 1)));
         for (KafkaFuture<Void> created : admin.createTopics(topics).values().values()) {
             try {
                 created.get();
@@ -34,5 +44,7 @@ public final class TopicSetup {
     }
 
     /** The broker chooses the replication. */
-    private static NewTopic topic(String name, int partitions) { return new NewTopic(name, Optional.of(partitions), Optional.empty()); }
+    private static NewTopic topic(String name, int partitions) {
+        return new NewTopic(name, Optional.of(partitions), Optional.empty());
+    }
 }

@@ -1,16 +1,16 @@
 package io.lakeviews.engine.delta;
 
-import java.util.ArrayList;
-import io.lakeviews.contracts.json.Json;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import java.util.List;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.Optional;
+import io.lakeviews.contracts.json.Json;
 import java.nio.file.Path;
-import org.apache.spark.sql.delta.actions.Protocol;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.spark.sql.delta.actions.Metadata;
+import org.apache.spark.sql.delta.actions.Protocol;
 
 /** The actions of one commit, spelled as Delta's protocol has them. Every write of ours goes through here. */
 public final class Commit {
@@ -24,14 +24,25 @@ public final class Commit {
     public Commit(Path table, Optional<TableState> base, String operation) {
         this.table = table;
         this.base = base;
-        action("commitInfo").put("timestamp", now).put("operation", operation).put("isBlindAppend", false).put("engineInfo", "Lakeviews").putObject("operationParameters");
+        action("commitInfo")
+                .put("timestamp", now)
+                .put("operation", operation)
+                .put("isBlindAppend", false)
+                .put("engineInfo", "Lakeviews")
+                .putObject("operationParameters");
     }
 
-    public Path table() { return table; }
+    public Path table() {
+        return table;
+    }
 
-    public Optional<TableState> base() { return base; }
+    public Optional<TableState> base() {
+        return base;
+    }
 
-    public long version() { return base.map(state -> state.version() + 1).orElse(0L); }
+    public long version() {
+        return base.map(state -> state.version() + 1).orElse(0L);
+    }
 
     /** Writes whichever of the two differs from the base. */
     public Commit describe(Metadata metadata, Protocol protocol) {
@@ -44,35 +55,44 @@ public final class Commit {
         return this;
     }
 
-    public Commit change(FileChange change) { return files(change, true); }
+    public Commit change(FileChange change) {
+        return files(change, true);
+    }
 
     /** For a change that moves rows and alters none. */
-    public Commit rearrange(FileChange change) { return files(change, false); }
+    public Commit rearrange(FileChange change) {
+        return files(change, false);
+    }
 
     public Commit domain(String name, String configuration) {
-        action("domainMetadata").put("domain", name).put("configuration", configuration).put("removed", false);
+        action("domainMetadata")
+                .put("domain", name)
+                .put("configuration", configuration)
+                .put("removed", false);
         return this;
     }
 
     List<String> lines() {
-        return Stream.concat(actions.stream().map(ObjectNode::toString), lines.stream()).toList();
+        return Stream.concat(actions.stream().map(ObjectNode::toString), lines.stream())
+                .toList();
     }
-
-    
 
     private Commit files(FileChange change, boolean dataChange) {
         for (DataFile file : change.removed()) {
             file("remove", file, dataChange).put("deletionTimestamp", now).put("extendedFileMetadata", true);
         }
         for (DataFile file : change.added()) {
-            file("add", file, dataChange).put("modificationTime", file.modified()).put("stats", file.stats());
+            file("add", file, dataChange)
+                    .put("modificationTime", file.modified())
+                    .put("stats", file.stats());
         }
         change.changeFiles().forEach(file -> file("cdc", file, false));
         return this;
     }
 
     private ObjectNode file(String kind, DataFile file, boolean dataChange) {
-        ObjectNode action = action(kind).put("path", file.path()).put("size", file.size()).put("dataChange", dataChange);
+        ObjectNode action =
+                action(kind).put("path", file.path()).put("size", file.size()).put("dataChange", dataChange);
         ObjectNode partition = action.putObject("partitionValues");
         file.partition().forEach(partition::put);
         if (file.deleted() != null) {

@@ -1,25 +1,27 @@
 package io.lakeviews.engine.delta;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import java.util.Collections;
-import org.apache.hadoop.conf.Configuration;
-import io.lakeviews.lake.DeltaLogFiles;
+import io.lakeviews.contracts.changes.SourceHead;
 import io.lakeviews.engine.storage.Disk;
 import io.lakeviews.engine.storage.ExclusiveLogStore;
-import java.nio.file.Files;
+import io.lakeviews.lake.DeltaLogFiles;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.nio.file.NoSuchFileException;
 import java.util.Optional;
-import java.nio.file.Path;
-import io.lakeviews.contracts.changes.SourceHead;
 import java.util.TreeMap;
-import java.io.UncheckedIOException;
-import static java.util.Objects.requireNonNullElse;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.apache.hadoop.conf.Configuration;
+
 /** Reads Delta logs. Recent states are kept, so following a table costs one small file a commit. Thread-safe. */
 public final class DeltaTables {
     private static final int KEPT_VERSIONS = 8;
@@ -30,14 +32,28 @@ public final class DeltaTables {
     private record CommitFile(Path table, long version, String stamp) {}
 
     private final KernelLog kernel;
-    private final Cache<Path, NavigableMap<Long, TableState>> states = Caffeine.newBuilder().maximumWeight(KEPT_FILES).<Path, NavigableMap<Long, TableState>>weigher((table, kept) -> kept.values().stream().mapToInt(state -> 20 + state.files().size()).sum()).build();
-    private final Cache<CommitFile, LogEntry> entries = Caffeine.newBuilder().maximumWeight(KEPT_FILES / 20).<CommitFile, LogEntry>weigher((file, entry) -> 20 + entry.added().size() + entry.removed().size()).build();
+    private final Cache<Path, NavigableMap<Long, TableState>> states = Caffeine.newBuilder()
+            .maximumWeight(KEPT_FILES)
+            .<Path, NavigableMap<Long, TableState>>weigher((table, kept) -> kept.values().stream()
+                    .mapToInt(state -> 20 + state.files().size())
+                    .sum())
+            .build();
+    private final Cache<CommitFile, LogEntry> entries = Caffeine.newBuilder()
+            .maximumWeight(KEPT_FILES / 20)
+            .<CommitFile, LogEntry>weigher(
+                    (file, entry) -> 20 + entry.added().size() + entry.removed().size())
+            .build();
 
-    public DeltaTables(Configuration hadoop) { this.kernel = new KernelLog(hadoop); }
+    public DeltaTables(Configuration hadoop) {
+        this.kernel = new KernelLog(hadoop);
+    }
 
     /** Empty if there is no Delta table at that place. */
     public Optional<TableState> latest(Path table) {
-        SourceHead known = Optional.ofNullable(kept(table).lastEntry()).map(last -> new SourceHead(SourceHead.Kind.DELTA, last.getKey(), last.getValue().stamp())).orElse(SourceHead.MISSING);
+        SourceHead known = Optional.ofNullable(kept(table).lastEntry())
+                .map(last -> new SourceHead(
+                        SourceHead.Kind.DELTA, last.getKey(), last.getValue().stamp()))
+                .orElse(SourceHead.MISSING);
         SourceHead head = DeltaLogFiles.head(table, known);
         return head.kind() == SourceHead.Kind.DELTA ? Optional.of(at(table, head.version())) : Optional.empty();
     }
@@ -59,7 +75,9 @@ public final class DeltaTables {
         while (state.version() < version) {
             LogEntry entry = entry(table, state.version() + 1);
             // Kernel refuses a protocol that it cannot read.
-            state = entry.protocol().isPresent() ? kernel.load(table, state.version() + 1, entry.stamp()) : state.after(entry);
+            state = entry.protocol().isPresent()
+                    ? kernel.load(table, state.version() + 1, entry.stamp())
+                    : state.after(entry);
         }
         return keep(state);
     }
@@ -87,21 +105,33 @@ public final class DeltaTables {
         long version = commit.version();
         List<String> lines = commit.lines();
         Disk.createFolder(DeltaLogFiles.log(table));
-        if (!ExclusiveLogStore.putIfAbsent(DeltaLogFiles.commit(table, version), (String.join("\n", lines) + "\n").getBytes(UTF_8))) {
+        if (!ExclusiveLogStore.putIfAbsent(
+                DeltaLogFiles.commit(table, version), (String.join("\n", lines) + "\n").getBytes(UTF_8))) {
             return Optional.empty();
         }
         LogEntry entry = entry(table, version);
-        return Optional.of(keep(base.orElseGet(() -> new TableState(table, -1, "", entry.metadata().orElseThrow(), entry.protocol().orElseThrow(), Map.of(), Map.of())).after(entry)));
+        return Optional.of(keep(base.orElseGet(() -> new TableState(
+                        table,
+                        -1,
+                        "",
+                        entry.metadata().orElseThrow(),
+                        entry.protocol().orElseThrow(),
+                        Map.of(),
+                        Map.of()))
+                .after(entry)));
     }
 
-    public void checkpoint(TableState state) { kernel.checkpoint(state.root(), state.version()); }
+    public void checkpoint(TableState state) {
+        kernel.checkpoint(state.root(), state.version());
+    }
 
     private static boolean isCurrent(TableState state) {
         return DeltaLogFiles.stamp(state.root(), state.version()).equals(Optional.of(state.stamp()));
     }
 
     private static String stamp(Path table, long version) {
-        return DeltaLogFiles.stamp(table, version).orElseThrow(() -> new HistoryUnavailableException(table, version, null));
+        return DeltaLogFiles.stamp(table, version)
+                .orElseThrow(() -> new HistoryUnavailableException(table, version, null));
     }
 
     private NavigableMap<Long, TableState> kept(Path table) {

@@ -1,7 +1,8 @@
 package io.lakeviews.engine.delta;
 
-import org.jspecify.annotations.Nullable;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
 /** A version or commit has gone from a table's log. */
 public final class HistoryUnavailableException extends RuntimeException {
     private static final long serialVersionUID = 1L;

@@ -1,27 +1,34 @@
 package io.lakeviews.engine.delta;
 
+import io.lakeviews.engine.spark.Scala;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.spark.sql.delta.actions.Action;
 import org.apache.spark.sql.delta.actions.Action$;
 import org.apache.spark.sql.delta.actions.AddCDCFile;
 import org.apache.spark.sql.delta.actions.AddFile;
 import org.apache.spark.sql.delta.actions.DomainMetadata;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
+import org.apache.spark.sql.delta.actions.Metadata;
 import org.apache.spark.sql.delta.actions.Protocol;
 import org.apache.spark.sql.delta.actions.RemoveFile;
-import io.lakeviews.engine.spark.Scala;
-import java.util.stream.Stream;
-import org.apache.spark.sql.delta.actions.Metadata;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one commit did.
  *
  * @param removed only path and deletion vector are certain
  */
-public record LogEntry(String stamp, List<FileAction> added, List<FileAction> removed, List<DataFile> changeFiles, Optional<Metadata> metadata, Optional<Protocol> protocol, List<DomainMetadata> domains) {
+public record LogEntry(
+        String stamp,
+        List<FileAction> added,
+        List<FileAction> removed,
+        List<DataFile> changeFiles,
+        Optional<Metadata> metadata,
+        Optional<Protocol> protocol,
+        List<DomainMetadata> domains) {
 
     public record FileAction(DataFile file, boolean dataChange) {}
 
@@ -30,12 +37,38 @@ public record LogEntry(String stamp, List<FileAction> added, List<FileAction> re
     }
 
     static LogEntry parse(String stamp, List<String> lines) {
-        List<Action> actions = lines.stream().filter(line -> !line.isBlank() && !line.startsWith("{\"commitInfo\"")).map(Action$.MODULE$::fromJson).toList();
+        List<Action> actions = lines.stream()
+                .filter(line -> !line.isBlank() && !line.startsWith("{\"commitInfo\""))
+                .map(Action$.MODULE$::fromJson)
+                .toList();
         return new LogEntry(
                 stamp,
-                only(actions, AddFile.class).map(add -> new FileAction(new DataFile(add.path(), partition(add.partitionValues()), add.size(), add.modificationTime(), add.stats(), DeletionVectors.fromDelta(add.deletionVector())), add.dataChange())).toList(),
-                only(actions, RemoveFile.class).map(remove -> new FileAction(new DataFile(remove.path(), Map.of(), 0, 0, null, DeletionVectors.fromDelta(remove.deletionVector())), remove.dataChange())).toList(),
-                only(actions, AddCDCFile.class).map(cdc -> new DataFile(cdc.path(), partition(cdc.partitionValues()), cdc.size(), 0, null, null)).toList(),
+                only(actions, AddFile.class)
+                        .map(add -> new FileAction(
+                                new DataFile(
+                                        add.path(),
+                                        partition(add.partitionValues()),
+                                        add.size(),
+                                        add.modificationTime(),
+                                        add.stats(),
+                                        DeletionVectors.fromDelta(add.deletionVector())),
+                                add.dataChange()))
+                        .toList(),
+                only(actions, RemoveFile.class)
+                        .map(remove -> new FileAction(
+                                new DataFile(
+                                        remove.path(),
+                                        Map.of(),
+                                        0,
+                                        0,
+                                        null,
+                                        DeletionVectors.fromDelta(remove.deletionVector())),
+                                remove.dataChange()))
+                        .toList(),
+                only(actions, AddCDCFile.class)
+                        .map(cdc ->
+                                new DataFile(cdc.path(), partition(cdc.partitionValues()), cdc.size(), 0, null, null))
+                        .toList(),
                 only(actions, Metadata.class).findAny(),
                 only(actions, Protocol.class).findAny(),
                 only(actions, DomainMetadata.class).toList());

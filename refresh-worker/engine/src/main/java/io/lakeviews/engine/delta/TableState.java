@@ -1,14 +1,14 @@
 package io.lakeviews.engine.delta;
 
-import org.apache.spark.sql.delta.actions.DomainMetadata;
+import io.lakeviews.contracts.refresh.TableVersion;
+import io.lakeviews.engine.spark.Scala;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.nio.file.Path;
-import org.apache.spark.sql.delta.actions.Protocol;
-import io.lakeviews.engine.spark.Scala;
-import io.lakeviews.contracts.refresh.TableVersion;
+import org.apache.spark.sql.delta.actions.DomainMetadata;
 import org.apache.spark.sql.delta.actions.Metadata;
+import org.apache.spark.sql.delta.actions.Protocol;
 
 /**
  * One version of a Delta table. Immutable.
@@ -17,14 +17,29 @@ import org.apache.spark.sql.delta.actions.Metadata;
  * @param files by path
  * @param domains the configuration of each metadata domain
  */
-public record TableState(Path root, long version, String stamp, Metadata metadata, Protocol protocol, Map<String, DataFile> files, Map<String, String> domains) {
-    public TableVersion at() { return new TableVersion(metadata.id(), version); }
+public record TableState(
+        Path root,
+        long version,
+        String stamp,
+        Metadata metadata,
+        Protocol protocol,
+        Map<String, DataFile> files,
+        Map<String, String> domains) {
+    public TableVersion at() {
+        return new TableVersion(metadata.id(), version);
+    }
 
-    public Layout layout() { return Layout.of(root, metadata); }
+    public Layout layout() {
+        return Layout.of(root, metadata);
+    }
 
-    public long rows() { return DataFile.liveRows(files.values()); }
+    public long rows() {
+        return DataFile.liveRows(files.values());
+    }
 
-    public Map<String, String> properties() { return Scala.map(metadata.configuration()); }
+    public Map<String, String> properties() {
+        return Scala.map(metadata.configuration());
+    }
 
     TableState after(LogEntry entry) {
         Map<String, DataFile> nextFiles = new LinkedHashMap<>(files);
@@ -34,6 +49,13 @@ public record TableState(Path root, long version, String stamp, Metadata metadat
         for (DomainMetadata domain : entry.domains()) {
             nextDomains.compute(domain.domain(), (name, old) -> domain.removed() ? null : domain.configuration());
         }
-        return new TableState(root, version + 1, entry.stamp(), entry.metadata().orElse(metadata), entry.protocol().orElse(protocol), nextFiles, nextDomains);
+        return new TableState(
+                root,
+                version + 1,
+                entry.stamp(),
+                entry.metadata().orElse(metadata),
+                entry.protocol().orElse(protocol),
+                nextFiles,
+                nextDomains);
     }
 }

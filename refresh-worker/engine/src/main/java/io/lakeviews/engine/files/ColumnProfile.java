@@ -1,21 +1,22 @@
 package io.lakeviews.engine.files;
 
+import io.lakeviews.contracts.errors.LakeviewsException;
+import io.lakeviews.contracts.errors.ViewError;
+import java.io.Serializable;
 import java.util.Arrays;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DateType;
 import org.apache.spark.sql.types.DecimalType;
-import io.lakeviews.contracts.errors.LakeviewsException;
-import java.util.Locale;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import org.apache.spark.sql.types.NumericType;
-import java.util.function.Predicate;
-import java.io.Serializable;
 import org.apache.spark.sql.types.StringType;
-import java.util.TreeMap;
-import io.lakeviews.contracts.errors.ViewError;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What has been seen of a column, which decides its type.
  *
@@ -23,7 +24,11 @@ import io.lakeviews.contracts.errors.ViewError;
  * @param scale the most digits after a point
  * @param declared the JSON of its type in Parquet files
  */
-record ColumnProfile(String name, Map<Spelling, Long> spellings, int scale, @Nullable String declared) implements Serializable {
+record ColumnProfile(
+        String name,
+        Map<Spelling, Long> spellings,
+        int scale,
+        @Nullable String declared) implements Serializable {
     /** Counts the texts of one column. */
     static final class Counter {
         private final long[] counts = new long[Spelling.values().length];
@@ -43,13 +48,23 @@ record ColumnProfile(String name, Map<Spelling, Long> spellings, int scale, @Nul
         }
 
         ColumnProfile profile(String name) {
-            return new ColumnProfile(name, Arrays.stream(Spelling.values()).filter(spelling -> counts[spelling.ordinal()] > 0).collect(Collectors.toMap(spelling -> spelling, spelling -> counts[spelling.ordinal()])), scale, null);
+            return new ColumnProfile(
+                    name,
+                    Arrays.stream(Spelling.values())
+                            .filter(spelling -> counts[spelling.ordinal()] > 0)
+                            .collect(Collectors.toMap(spelling -> spelling, spelling -> counts[spelling.ordinal()])),
+                    scale,
+                    null);
         }
     }
 
-    static String key(String name) { return name.strip().toLowerCase(Locale.ROOT); }
+    static String key(String name) {
+        return name.strip().toLowerCase(Locale.ROOT);
+    }
 
-    boolean isEmpty() { return spellings.isEmpty() && declared == null; }
+    boolean isEmpty() {
+        return spellings.isEmpty() && declared == null;
+    }
 
     ColumnProfile plus(ColumnProfile other, String file) {
         Map<Spelling, Long> both = new TreeMap<>(spellings);
@@ -58,7 +73,12 @@ record ColumnProfile(String name, Map<Spelling, Long> spellings, int scale, @Nul
         if (declared != null && other.declared != null && !declared.equals(other.declared)) {
             DataType mine = DataType.fromJson(declared);
             DataType theirs = DataType.fromJson(other.declared);
-            type = Widening.common(mine, theirs).orElseThrow(() -> new LakeviewsException(ViewError.SCHEMA_DRIFT, file + " has the column " + name + " as " + theirs.sql() + ", and other files as " + mine.sql() + ". Fix the file, or choose one type with the option schema.")).json();
+            type = Widening.common(mine, theirs)
+                    .orElseThrow(() -> new LakeviewsException(
+                            ViewError.SCHEMA_DRIFT,
+                            file + " has the column " + name + " as " + theirs.sql() + ", and other files as "
+                                    + mine.sql() + ". Fix the file, or choose one type with the option schema."))
+                    .json();
         }
         return new ColumnProfile(name, both, Math.max(scale, other.scale), type);
     }
@@ -84,25 +104,38 @@ record ColumnProfile(String name, Map<Spelling, Long> spellings, int scale, @Nul
 
     /** The type of a column that is loaded as {@code old}: it only ever widens, and never to text. */
     DataType widened(DataType old) {
-        DataType wanted = declared != null ? type(false) : old instanceof NumericType ? number() : old instanceof DateType ? time() : old;
+        DataType wanted = declared != null
+                ? type(false)
+                : old instanceof NumericType ? number() : old instanceof DateType ? time() : old;
         return wanted instanceof StringType ? old : wanted;
     }
 
-    boolean holdsCodes() { return has(Spelling.CODE) && !has(Spelling.TEXT); }
+    boolean holdsCodes() {
+        return has(Spelling.CODE) && !has(Spelling.TEXT);
+    }
 
     private DataType number() {
         if (has(Spelling.PRECISE) || (has(Spelling.BIG_LONG) && has(Spelling.DOUBLE))) {
             // The rest of the 38 digits must hold a long.
             return scale <= 19 ? new DecimalType(DecimalType.MAX_PRECISION(), scale) : DataTypes.StringType;
         }
-        return has(Spelling.DOUBLE) ? DataTypes.DoubleType : has(Spelling.LONG) || has(Spelling.BIG_LONG) ? DataTypes.LongType : DataTypes.IntegerType;
+        return has(Spelling.DOUBLE)
+                ? DataTypes.DoubleType
+                : has(Spelling.LONG) || has(Spelling.BIG_LONG) ? DataTypes.LongType : DataTypes.IntegerType;
     }
 
-    private DataType time() { return has(Spelling.TIMESTAMP) ? DataTypes.TimestampType : DataTypes.DateType; }
+    private DataType time() {
+        return has(Spelling.TIMESTAMP) ? DataTypes.TimestampType : DataTypes.DateType;
+    }
 
-    private boolean has(Spelling spelling) { return spellings.containsKey(spelling); }
+    private boolean has(Spelling spelling) {
+        return spellings.containsKey(spelling);
+    }
 
     private long count(Predicate<Spelling> kind) {
-        return spellings.entrySet().stream().filter(entry -> kind.test(entry.getKey())).mapToLong(Map.Entry::getValue).sum();
+        return spellings.entrySet().stream()
+                .filter(entry -> kind.test(entry.getKey()))
+                .mapToLong(Map.Entry::getValue)
+                .sum();
     }
 }

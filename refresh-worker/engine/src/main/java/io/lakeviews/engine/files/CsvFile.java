@@ -1,36 +1,36 @@
 package io.lakeviews.engine.files;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.io.BufferedReader;
 import com.google.common.base.CharMatcher;
-import java.nio.charset.CharacterCodingException;
-import java.nio.charset.CharsetDecoder;
-import java.nio.charset.CodingErrorAction;
+import com.google.common.base.Throwables;
+import com.univocity.parsers.common.TextParsingException;
 import com.univocity.parsers.csv.CsvParser;
 import com.univocity.parsers.csv.CsvParserSettings;
+import com.univocity.parsers.csv.UnescapedQuoteHandling;
+import io.lakeviews.contracts.errors.LakeviewsException;
 import io.lakeviews.engine.storage.Disk;
+import java.io.BufferedReader;
 import java.io.EOFException;
-import java.nio.file.Files;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
-import java.util.stream.IntStream;
-import io.lakeviews.contracts.errors.LakeviewsException;
-import java.util.List;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.nio.file.Path;
 import java.io.Reader;
 import java.io.StringReader;
-import org.apache.spark.sql.types.StructType;
-import com.google.common.base.Throwables;
 import java.io.UncheckedIOException;
-import com.univocity.parsers.csv.UnescapedQuoteHandling;
-import com.univocity.parsers.common.TextParsingException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.CharsetDecoder;
+import java.nio.charset.CodingErrorAction;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.IntStream;
 import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.io.input.SequenceReader;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /** The records of one CSV file, after its header. Blank rows and repeats of the header are left out. */
 final class CsvFile implements AutoCloseable {
@@ -53,11 +53,15 @@ final class CsvFile implements AutoCloseable {
     CsvFile(SourceFile file, FileOptions options) {
         this.file = file;
         this.options = options;
+        String sample = sample();
         CsvParserSettings settings = settings();
-        settings.getFormat().setDelimiter(options.delimiter().orElseGet(this::detectDelimiter));
+        settings.getFormat().setDelimiter(options.delimiter().orElseGet(() -> detectDelimiter(sample)));
+        // Splitting at line feeds also reads a file that mixes them with CRLF.
+        settings.setLineSeparatorDetectionEnabled(!sample.contains("\n"));
         this.parser = new CsvParser(settings);
         parsing(() -> {
-            parser.beginParsing(new SequenceReader(open(options.encoding().newDecoder()), new StringReader("\n" + END + "\n")));
+            parser.beginParsing(
+                    new SequenceReader(open(options.encoding().newDecoder()), new StringReader("\n" + END + "\n")));
             return parser;
         });
         try {
@@ -69,7 +73,9 @@ final class CsvFile implements AutoCloseable {
     }
 
     /** Empty for an empty file. A column with no name has the empty one. */
-    List<String> names() { return names; }
+    List<String> names() {
+        return names;
+    }
 
     /** Null at the end. */
     String @Nullable [] next() {
@@ -81,13 +87,19 @@ final class CsvFile implements AutoCloseable {
         return fields;
     }
 
-    long line() { return line; }
+    long line() {
+        return line;
+    }
 
     /** Of the last record. */
-    String text() { return parser.getContext().currentParsedContent().strip(); }
+    String text() {
+        return parser.getContext().currentParsedContent().strip();
+    }
 
     @Override
-    public void close() { parser.stopParsing(); }
+    public void close() {
+        parser.stopParsing();
+    }
 
     private void readHeader() {
         String[] first = record();
@@ -99,28 +111,43 @@ final class CsvFile implements AutoCloseable {
         }
         if (!options.isOn("header")) {
             StructType pinned = options.pinned();
-            IntStream.range(0, first.length).forEach(i -> names.add(pinned.length() == first.length ? pinned.apply(i).name() : "_c" + i));
+            IntStream.range(0, first.length)
+                    .forEach(i -> names.add(
+                            pinned.length() == first.length ? pinned.apply(i).name() : "_c" + i));
             pending = first;
             return;
         }
         long headerLine = line;
         header = first;
         Arrays.stream(first).map(String::strip).forEach(names::add);
-        List<String> named = names.stream().filter(name -> !name.isEmpty()).map(ColumnProfile::key).toList();
+        List<String> named = names.stream()
+                .filter(name -> !name.isEmpty())
+                .map(ColumnProfile::key)
+                .toList();
         pending = record();
-        long below = pending == null ? 0 : Arrays.stream(pending).filter(field -> !field.isBlank()).count();
-        if ((named.size() == 1 && below > (names.size() == 2 && names.get(0).isEmpty() ? 2 : 1)) || (named.size() == 2 && below > 3)) {
-            throw file.invalid(headerLine, "this looks like a title above the header, since the next row has " + below + " values. Remove it, or start it with the character in the option comment.");
+        long below = pending == null
+                ? 0
+                : Arrays.stream(pending).filter(field -> !field.isBlank()).count();
+        if ((named.size() == 1 && below > (names.size() == 2 && names.get(0).isEmpty() ? 2 : 1))
+                || (named.size() == 2 && below > 3)) {
+            throw file.invalid(
+                    headerLine,
+                    "this looks like a title above the header, since the next row has " + below
+                            + " values. Remove it, or start it with the character in the option comment.");
         }
-        named.stream().filter(name -> named.indexOf(name) != named.lastIndexOf(name)).findFirst().ifPresent(name -> {
-            throw file.invalid(headerLine, "the header has the column " + name + " twice. Rename one of them.");
-        });
+        named.stream()
+                .filter(name -> named.indexOf(name) != named.lastIndexOf(name))
+                .findFirst()
+                .ifPresent(name -> {
+                    throw file.invalid(headerLine, "the header has the column " + name + " twice. Rename one of them.");
+                });
     }
 
     private String @Nullable [] record() {
         while (!ended) {
             long start = parser.getContext().currentLine() + 1;
-            String[] fields = parsing(() -> Optional.ofNullable(parser.parseNext())).orElse(new String[] {"\n" + END});
+            String[] fields =
+                    parsing(() -> Optional.ofNullable(parser.parseNext())).orElse(new String[] {"\n" + END});
             int last = fields.length - 1;
             line = start;
             if (fields[last].contains(END)) {
@@ -129,8 +156,10 @@ final class CsvFile implements AutoCloseable {
                     throw file.invalid(start, "a quote is opened and never closed. Close it, or set the option quote.");
                 }
             } else {
-                // A file may mix its line ends.
-                fields[last] = fields[last].endsWith("\r") ? fields[last].substring(0, fields[last].length() - 1) : fields[last];
+
+                fields[last] = fields[last].endsWith("\r")
+                        ? fields[last].substring(0, fields[last].length() - 1)
+                        : fields[last];
                 for (String field : fields) {
                     if (!field.isBlank()) {
                         return fields;
@@ -157,52 +186,83 @@ final class CsvFile implements AutoCloseable {
             }
             long at = e instanceof TextParsingException located ? located.getLineIndex() + 1 : line;
             throw cause instanceof ArrayIndexOutOfBoundsException
-                    ? file.invalid(at, "a field is longer than " + MAX_FIELD_CHARS + " characters, or a row has over " + MAX_COLUMNS + " fields. Look for a quote that is not closed.")
-                    : file.invalid(at, "a quote inside a quoted value is not doubled. Double it, or set the option escape.");
+                    ? file.invalid(
+                            at,
+                            "a field is longer than " + MAX_FIELD_CHARS + " characters, or a row has over "
+                                    + MAX_COLUMNS + " fields. Look for a quote that is not closed.")
+                    : file.invalid(
+                            at, "a quote inside a quoted value is not doubled. Double it, or set the option escape.");
         }
     }
 
     private LakeviewsException badEncoding(long at) {
-        return file.invalid(at, "the bytes are not " + options.encoding() + " text. Set the option encoding, for example to Windows-1252 or UTF-16.");
+        return file.invalid(
+                at,
+                "the bytes are not " + options.encoding()
+                        + " text. Set the option encoding, for example to Windows-1252 or UTF-16.");
     }
 
     private long firstUndecodableLine() {
         return Disk.unchecked(() -> {
             try (BufferedReader lines = new BufferedReader(open(lenientDecoder()))) {
-                return lines.lines().takeWhile(text -> text.indexOf('\uFFFD') < 0).count() + 1;
+                return lines.lines()
+                                .takeWhile(text -> text.indexOf('\uFFFD') < 0)
+                                .count()
+                        + 1;
             }
         });
     }
 
-    /** The first row decides. Only if it has no delimiter, as a title has none, do the rows below it. */
-    private String detectDelimiter() {
-        String sample = parsing(() -> {
+    private String sample() {
+        return parsing(() -> {
             try (Reader text = open(lenientDecoder())) {
                 char[] start = new char[SAMPLE_CHARS];
                 return new String(start, 0, org.apache.commons.io.IOUtils.read(text, start));
             }
         });
-        List<String> lines = sample.lines().filter(text -> !text.isBlank() && options.text("comment").filter(mark -> !mark.isEmpty() && text.startsWith(mark)).isEmpty()).limit(20).map(text -> text.replaceAll("\"[^\"]*\"", "x")).toList();
-        List<String> delimited = lines.stream().filter(CharMatcher.anyOf(DELIMITERS)::matchesAnyOf).toList();
-        if (delimited.isEmpty() || (!delimited.get(0).equals(lines.get(0)) && delimited.size() < Math.max(2, lines.size() - 2))) {
+    }
+
+    /** The first row decides. Only if it has no delimiter, as a title has none, do the rows below it. */
+    private String detectDelimiter(String sample) {
+        List<String> lines = sample.lines()
+                .filter(text -> !text.isBlank()
+                        && options.text("comment")
+                                .filter(mark -> !mark.isEmpty() && text.startsWith(mark))
+                                .isEmpty())
+                .limit(20)
+                .map(text -> text.replaceAll("\"[^\"]*\"", "x"))
+                .toList();
+        List<String> delimited = lines.stream()
+                .filter(CharMatcher.anyOf(DELIMITERS)::matchesAnyOf)
+                .toList();
+        if (delimited.isEmpty()
+                || (!delimited.get(0).equals(lines.get(0)) && delimited.size() < Math.max(2, lines.size() - 2))) {
             return ",";
         }
         CsvParserSettings settings = settings();
         settings.setDelimiterDetectionEnabled(true, DELIMITERS.toCharArray());
         CsvParser detector = new CsvParser(settings);
         // Other punctuation in column names would mislead the detector.
-        detector.parseAll(new StringReader((CharMatcher.noneOf(DELIMITERS).collapseFrom(delimited.get(0), 'x') + "\n").repeat(2)));
+        detector.parseAll(new StringReader(
+                (CharMatcher.noneOf(DELIMITERS).collapseFrom(delimited.get(0), 'x') + "\n").repeat(2)));
         return detector.getDetectedFormat().getDelimiterString();
     }
 
     private CharsetDecoder lenientDecoder() {
-        return options.encoding().newDecoder().onMalformedInput(CodingErrorAction.REPLACE).onUnmappableCharacter(CodingErrorAction.REPLACE);
+        return options.encoding()
+                .newDecoder()
+                .onMalformedInput(CodingErrorAction.REPLACE)
+                .onUnmappableCharacter(CodingErrorAction.REPLACE);
     }
 
     private Reader open(CharsetDecoder decoder) throws IOException {
         InputStream bytes = Files.newInputStream(Path.of(file.location()));
         boolean zipped = file.location().toLowerCase(Locale.ROOT).endsWith(".gz");
-        return new InputStreamReader(BOMInputStream.builder().setInputStream(zipped ? new java.util.zip.GZIPInputStream(bytes, 1 << 16) : bytes).get(), decoder);
+        return new InputStreamReader(
+                BOMInputStream.builder()
+                        .setInputStream(zipped ? new java.util.zip.GZIPInputStream(bytes, 1 << 16) : bytes)
+                        .get(),
+                decoder);
     }
 
     private CsvParserSettings settings() {
@@ -214,14 +274,18 @@ final class CsvFile implements AutoCloseable {
         settings.setCommentProcessingEnabled(options.text("comment").isPresent());
         settings.setIgnoreLeadingWhitespaces(options.isOn("ignoreLeadingWhiteSpace"));
         settings.setIgnoreTrailingWhitespaces(options.isOn("ignoreTrailingWhiteSpace"));
-        settings.setLineSeparatorDetectionEnabled(true);
+        settings.getFormat().setLineSeparator("\n");
         settings.setNormalizeLineEndingsWithinQuotes(false);
         settings.setUnescapedQuoteHandling(UnescapedQuoteHandling.RAISE_ERROR);
         settings.setSkipEmptyLines(false);
         settings.setNullValue("");
         settings.setEmptyValue("");
         settings.setMaxColumns(MAX_COLUMNS);
-        settings.setMaxCharsPerColumn(file.size() < MAX_FIELD_CHARS && !file.location().toLowerCase(Locale.ROOT).endsWith(".gz") ? -1 : MAX_FIELD_CHARS);
+        settings.setMaxCharsPerColumn(
+                file.size() < MAX_FIELD_CHARS
+                                && !file.location().toLowerCase(Locale.ROOT).endsWith(".gz")
+                        ? -1
+                        : MAX_FIELD_CHARS);
         settings.setInputBufferSize(1 << 16);
         settings.setReadInputOnSeparateThread(false);
         settings.setErrorContentLength(0);
@@ -229,6 +293,8 @@ final class CsvFile implements AutoCloseable {
     }
 
     private char character(String option, char otherwise) {
-        return options.text(option).map(text -> text.isEmpty() ? '\0' : text.charAt(0)).orElse(otherwise);
+        return options.text(option)
+                .map(text -> text.isEmpty() ? '\0' : text.charAt(0))
+                .orElse(otherwise);
     }
 }

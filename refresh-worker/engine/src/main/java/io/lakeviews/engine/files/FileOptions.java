@@ -1,49 +1,72 @@
 package io.lakeviews.engine.files;
 
-import java.util.Arrays;
-import java.nio.charset.Charset;
-import java.time.temporal.ChronoField;
-import java.util.Collections;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Maps;
 import io.lakeviews.contracts.errors.CommonError;
-import java.util.Comparator;
+import io.lakeviews.contracts.errors.LakeviewsException;
+import io.lakeviews.engine.spark.Plans;
+import io.lakeviews.engine.storage.Disk;
+import io.lakeviews.lake.FolderListing;
+import java.io.Serializable;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
-import io.lakeviews.engine.storage.Disk;
-import java.nio.file.Files;
-import io.lakeviews.lake.FolderListing;
-import io.lakeviews.contracts.errors.LakeviewsException;
+import java.time.format.ResolverStyle;
+import java.time.temporal.ChronoField;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import com.google.common.collect.Maps;
 import java.util.Optional;
-import java.nio.file.Path;
-import io.lakeviews.engine.spark.Plans;
-import java.time.format.ResolverStyle;
-import java.io.Serializable;
 import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.spark.sql.types.StructType;
-import java.util.function.Supplier;
-import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
+
 /**
  * How a folder is read, checked.
  *
  * @param values by lower-case name
  */
 public record FileOptions(SortedMap<String, String> values) implements Serializable {
-    enum Mode { MIRROR, APPEND_ONLY, FULL }
+    enum Mode {
+        MIRROR,
+        APPEND_ONLY,
+        FULL
+    }
 
     private static final List<String> ANY_FORMAT = List.of("format", "path", "schema", "schema_mode", "refresh_mode");
-    private static final List<String> FLAGS = List.of("header", "ignoreLeadingWhiteSpace", "ignoreTrailingWhiteSpace", "multiLine", "inferSchema");
+    private static final List<String> FLAGS =
+            List.of("header", "ignoreLeadingWhiteSpace", "ignoreTrailingWhiteSpace", "multiLine", "inferSchema");
     private static final List<String> CHARACTERS = List.of("quote", "escape", "comment");
-    private static final List<String> CSV_ONLY = Stream.of(FLAGS, CHARACTERS, List.of("delimiter", "sep", "nullValue", "dateFormat", "timestampFormat", "encoding", "columnNameOfCorruptRecord")).flatMap(List::stream).toList();
+    private static final List<String> CSV_ONLY = Stream.of(
+                    FLAGS,
+                    CHARACTERS,
+                    List.of(
+                            "delimiter",
+                            "sep",
+                            "nullValue",
+                            "dateFormat",
+                            "timestampFormat",
+                            "encoding",
+                            "columnNameOfCorruptRecord"))
+            .flatMap(List::stream)
+            .toList();
 
     /** The two modes may stand among the options or the properties. */
     public static FileOptions of(Map<String, String> options, Map<String, String> properties) {
         SortedMap<String, String> values = new TreeMap<>();
-        Stream.concat(properties.entrySet().stream().filter(property -> property.getKey().matches("(?i)(schema|refresh)_mode")), options.entrySet().stream()).forEach(option -> values.put(option.getKey().toLowerCase(Locale.ROOT), option.getValue()));
+        Stream.concat(
+                        properties.entrySet().stream()
+                                .filter(property -> property.getKey().matches("(?i)(schema|refresh)_mode")),
+                        options.entrySet().stream())
+                .forEach(option -> values.put(option.getKey().toLowerCase(Locale.ROOT), option.getValue()));
         FileOptions checked = new FileOptions(values);
         checked.check();
         return checked;
@@ -53,41 +76,76 @@ public record FileOptions(SortedMap<String, String> values) implements Serializa
     public static FileOptions forPlainFolder(Path location) {
         FileFormat format = Disk.unchecked(() -> {
             try (Stream<Path> files = Files.walk(location.toRealPath())) {
-                return files.map(file -> file.getFileName().toString()).filter(name -> !FolderListing.ignores(name)).flatMap(name -> FileFormat.of(name).stream()).findFirst().orElse(FileFormat.CSV);
+                return files.map(file -> file.getFileName().toString())
+                        .filter(name -> !FolderListing.ignores(name))
+                        .flatMap(name -> FileFormat.of(name).stream())
+                        .findFirst()
+                        .orElse(FileFormat.CSV);
             }
         });
-        return new FileOptions(new TreeMap<>(Map.of("format", format.name(), "path", location.getFileName() + "/", "header", "true")));
+        return new FileOptions(
+                new TreeMap<>(Map.of("format", format.name(), "path", location.getFileName() + "/", "header", "true")));
     }
 
-    public String path() { return text("path").orElseThrow(); }
+    public String path() {
+        return text("path").orElseThrow();
+    }
 
-    public Optional<String> corruptColumn() { return text("columnNameOfCorruptRecord"); }
+    public Optional<String> corruptColumn() {
+        return text("columnNameOfCorruptRecord");
+    }
 
-    FileFormat format() { return FileFormat.valueOf(choice("format", "csv", "parquet")); }
+    FileFormat format() {
+        return FileFormat.valueOf(choice("format", "csv", "parquet"));
+    }
 
-    Mode mode() { return Mode.valueOf(choice("refresh_mode", "MIRROR", "APPEND_ONLY", "FULL")); }
+    Mode mode() {
+        return Mode.valueOf(choice("refresh_mode", "MIRROR", "APPEND_ONLY", "FULL"));
+    }
 
-    boolean hasFixedSchema() { return choice("schema_mode", "DYNAMIC", "FIXED").equals("FIXED"); }
+    boolean hasFixedSchema() {
+        return choice("schema_mode", "DYNAMIC", "FIXED").equals("FIXED");
+    }
 
-    Optional<String> text(String name) { return Optional.ofNullable(values.get(name.toLowerCase(Locale.ROOT))); }
+    Optional<String> text(String name) {
+        return Optional.ofNullable(values.get(name.toLowerCase(Locale.ROOT)));
+    }
 
-    boolean isOn(String flag) { return text(flag).map(Boolean::parseBoolean).orElse(false); }
+    boolean isOn(String flag) {
+        return text(flag).map(Boolean::parseBoolean).orElse(false);
+    }
 
-    boolean infersTypes() { return text("inferSchema").map(Boolean::parseBoolean).orElse(true); }
+    boolean infersTypes() {
+        return text("inferSchema").map(Boolean::parseBoolean).orElse(true);
+    }
 
-    Optional<String> delimiter() { return text("delimiter").or(() -> text("sep")).map(written -> written.replace("\\t", "\t")); }
+    Optional<String> delimiter() {
+        return text("delimiter").or(() -> text("sep")).map(written -> written.replace("\\t", "\t"));
+    }
 
-    Charset encoding() { return Charset.forName(text("encoding").orElse("UTF-8")); }
+    Charset encoding() {
+        return Charset.forName(text("encoding").orElse("UTF-8"));
+    }
 
     /** The columns whose types the user chose. */
-    StructType pinned() { return text("schema").map(StructType::fromDDL).orElse(new StructType()); }
+    StructType pinned() {
+        return text("schema").map(StructType::fromDDL).orElse(new StructType());
+    }
 
     Optional<DateTimeFormatter> pattern(String name) {
-        return text(name).map(pattern -> new DateTimeFormatterBuilder().parseCaseInsensitive().appendPattern(pattern).parseDefaulting(ChronoField.ERA, 1).toFormatter(Locale.US).withResolverStyle(ResolverStyle.STRICT));
+        return text(name)
+                .map(pattern -> new DateTimeFormatterBuilder()
+                        .parseCaseInsensitive()
+                        .appendPattern(pattern)
+                        .parseDefaulting(ChronoField.ERA, 1)
+                        .toFormatter(Locale.US)
+                        .withResolverStyle(ResolverStyle.STRICT));
     }
 
     /** Only what bears on the rows that a file gives. */
-    Map<String, String> parsing() { return new TreeMap<>(Maps.filterKeys(values, key -> !key.endsWith("_mode"))); }
+    Map<String, String> parsing() {
+        return new TreeMap<>(Maps.filterKeys(values, key -> !key.endsWith("_mode")));
+    }
 
     private void check() {
         for (String required : List.of("format", "path")) {
@@ -96,7 +154,13 @@ public record FileOptions(SortedMap<String, String> values) implements Serializa
         List<String> known = format() == FileFormat.CSV ? Plans.concat(ANY_FORMAT, CSV_ONLY) : ANY_FORMAT;
         for (String name : values.keySet()) {
             if (known.stream().noneMatch(name::equalsIgnoreCase)) {
-                String nearest = name.equals("mode") ? "columnNameOfCorruptRecord" : Collections.min(known, Comparator.comparing(candidate -> org.apache.commons.text.similarity.LevenshteinDistance.getDefaultInstance().apply(name, candidate.toLowerCase(Locale.ROOT))));
+                String nearest = name.equals("mode")
+                        ? "columnNameOfCorruptRecord"
+                        : Collections.min(
+                                known,
+                                Comparator.comparing(candidate ->
+                                        org.apache.commons.text.similarity.LevenshteinDistance.getDefaultInstance()
+                                                .apply(name, candidate.toLowerCase(Locale.ROOT))));
                 throw invalid(name + " is not an option for " + format() + " files. The nearest is " + nearest + ".");
             }
         }
@@ -107,15 +171,34 @@ public record FileOptions(SortedMap<String, String> values) implements Serializa
             }
         }
         if (path().contains("*") || delimiter().filter(String::isEmpty).isPresent()) {
-            throw invalid(path().contains("*") ? "path takes no wildcards. Name the folder; its subfolders are read too." : "delimiter must not be empty.");
+            throw invalid(
+                    path().contains("*")
+                            ? "path takes no wildcards. Name the folder; its subfolders are read too."
+                            : "delimiter must not be empty.");
         }
-        Map.<String, Supplier<Object>>of("refresh_mode", this::mode, "schema_mode", this::hasFixedSchema, "encoding", this::encoding, "schema", this::pinned, "dateFormat", () -> pattern("dateFormat"), "timestampFormat", () -> pattern("timestampFormat")).forEach((name, reader) -> {
-            try {
-                requireNonNull(reader.get());
-            } catch (Exception e) { // Scala throws checked exceptions undeclared.
-                throw e instanceof LakeviewsException refusal ? refusal : invalid("'" + text(name).orElse("") + "' is not a value of " + name + ": " + e.getMessage());
-            }
-        });
+        Map.<String, Supplier<Object>>of(
+                        "refresh_mode",
+                        this::mode,
+                        "schema_mode",
+                        this::hasFixedSchema,
+                        "encoding",
+                        this::encoding,
+                        "schema",
+                        this::pinned,
+                        "dateFormat",
+                        () -> pattern("dateFormat"),
+                        "timestampFormat",
+                        () -> pattern("timestampFormat"))
+                .forEach((name, reader) -> {
+                    try {
+                        requireNonNull(reader.get());
+                    } catch (Exception e) { // Scala throws checked exceptions undeclared.
+                        throw e instanceof LakeviewsException refusal
+                                ? refusal
+                                : invalid("'" + text(name).orElse("") + "' is not a value of " + name + ": "
+                                        + e.getMessage());
+                    }
+                });
     }
 
     /** In capitals. The first choice is the default. */
@@ -127,5 +210,7 @@ public record FileOptions(SortedMap<String, String> values) implements Serializa
         return value.toUpperCase(Locale.ROOT);
     }
 
-    private static LakeviewsException invalid(String message) { return new LakeviewsException(CommonError.INVALID_PROPERTY, message); }
+    private static LakeviewsException invalid(String message) {
+        return new LakeviewsException(CommonError.INVALID_PROPERTY, message);
+    }
 }

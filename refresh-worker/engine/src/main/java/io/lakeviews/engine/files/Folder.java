@@ -1,8 +1,9 @@
 package io.lakeviews.engine.files;
 
-import java.nio.file.Path;
 import io.lakeviews.contracts.names.TableName;
+import java.nio.file.Path;
 import java.time.ZoneId;
+
 /**
  * A folder, or one file, that is loaded into a landing table.
  *

@@ -1,15 +1,16 @@
 package io.lakeviews.engine.files;
 
-import java.util.ArrayList;
 import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import com.google.common.collect.ListMultimap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+
 /** Sorts what happened to a folder's files into rows to load and rows to remove. */
 final class FolderChange {
     final List<FileSurvey> toLoad = new ArrayList<>();
@@ -28,7 +29,9 @@ final class FolderChange {
             Ledger.Entry old = ledger.present().get(file.path());
             if (old != null && old.digest().equals(survey.digest()) && !reread) {
                 updated.put(old.id(), old.at(file));
-            } else if (old != null && file.size() >= old.size() && file.digest(old.size()).equals(old.digest())) {
+            } else if (old != null
+                    && file.size() >= old.size()
+                    && file.digest(old.size()).equals(old.digest())) {
                 removed.add(old.id());
                 toLoad.add(survey);
             } else {
@@ -39,7 +42,8 @@ final class FolderChange {
         // A file that was moved, or put back, has its rows in the table already.
         ListMultimap<String, Ledger.Entry> homeless = ArrayListMultimap.create();
         if (keepsRows && !arrived.isEmpty()) {
-            Stream.concat(ledger.vanished().stream(), updated.values().stream().filter(entry -> !entry.present())).forEach(entry -> homeless.put(entry.digest(), entry));
+            Stream.concat(ledger.vanished().stream(), updated.values().stream().filter(entry -> !entry.present()))
+                    .forEach(entry -> homeless.put(entry.digest(), entry));
         }
         for (FileSurvey survey : arrived) {
             List<Ledger.Entry> same = homeless.get(survey.digest());
@@ -59,7 +63,9 @@ final class FolderChange {
         }
     }
 
-    boolean changesRows() { return !toLoad.isEmpty() || !removed.isEmpty(); }
+    boolean changesRows() {
+        return !toLoad.isEmpty() || !removed.isEmpty();
+    }
 
     private void leave(Ledger.Entry entry, boolean keepsRows) {
         if (keepsRows) {

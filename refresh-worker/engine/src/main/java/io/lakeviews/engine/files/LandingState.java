@@ -1,10 +1,12 @@
 package io.lakeviews.engine.files;
 
+import static java.util.Objects.requireNonNull;
+
+import io.lakeviews.engine.delta.TableState;
 import io.lakeviews.engine.storage.Formats;
 import java.util.List;
 import java.util.Map;
-import io.lakeviews.engine.delta.TableState;
-import static java.util.Objects.requireNonNull;
+
 /**
  * What a landing table's commit records beside the rows.
  *
@@ -12,7 +14,14 @@ import static java.util.Objects.requireNonNull;
  * @param parsing the options that it was read with
  * @param ledger the pages of its {@link Ledger}
  */
-record LandingState(int format, String location, Map<String, String> parsing, FileOptions.Mode mode, List<ColumnProfile> columns, long nextLoad, List<String> ledger) {
+record LandingState(
+        int format,
+        String location,
+        Map<String, String> parsing,
+        FileOptions.Mode mode,
+        List<ColumnProfile> columns,
+        long nextLoad,
+        List<String> ledger) {
     static final int FORMAT = 1;
     static final String DOMAIN = "io.lakeviews.landing";
 

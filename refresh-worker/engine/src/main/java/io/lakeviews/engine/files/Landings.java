@@ -1,54 +1,56 @@
 package io.lakeviews.engine.files;
 
-import java.util.ArrayList;
-import java.util.function.BiFunction;
-import java.util.function.BooleanSupplier;
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
-import io.lakeviews.contracts.views.ClockUse;
-import io.lakeviews.engine.delta.Commit;
-import io.lakeviews.contracts.errors.CommonError;
-import org.apache.spark.sql.catalyst.util.DateTimeUtils;
-import io.lakeviews.engine.delta.DeltaTables;
-import java.time.Duration;
-import io.lakeviews.engine.delta.FileChange;
-import java.nio.file.Files;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
-import org.apache.spark.sql.catalyst.InternalRow;
-import io.lakeviews.contracts.json.Json;
-import io.lakeviews.contracts.errors.LakeviewsException;
-import io.lakeviews.engine.delta.Layout;
-import java.util.LinkedHashMap;
-import java.util.List;
-import com.github.benmanes.caffeine.cache.LoadingCache;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import java.util.Map;
-import com.google.common.collect.Maps;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.nio.file.Path;
-import io.lakeviews.engine.spark.Plans;
-import io.lakeviews.contracts.refresh.Reason;
-import io.lakeviews.contracts.refresh.RefreshCounts;
-import io.lakeviews.contracts.refresh.RefreshOutcome;
-import io.lakeviews.engine.run.Runner;
-import io.lakeviews.engine.scan.Scanner;
-import io.lakeviews.engine.spark.Sessions;
-import java.util.Set;
-import io.lakeviews.engine.delta.SourceTable;
-import io.lakeviews.contracts.errors.SqlError;
-import java.util.stream.Stream;
-import org.apache.spark.sql.types.StructType;
-import io.lakeviews.engine.delta.TableMetadata;
-import io.lakeviews.contracts.names.TableName;
-import io.lakeviews.engine.delta.TableState;
-import org.apache.spark.unsafe.types.UTF8String;
-import io.lakeviews.contracts.errors.ViewError;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
+import com.google.common.collect.Maps;
+import io.lakeviews.contracts.errors.CommonError;
+import io.lakeviews.contracts.errors.LakeviewsException;
+import io.lakeviews.contracts.errors.SqlError;
+import io.lakeviews.contracts.errors.ViewError;
+import io.lakeviews.contracts.json.Json;
+import io.lakeviews.contracts.names.TableName;
+import io.lakeviews.contracts.refresh.Reason;
+import io.lakeviews.contracts.refresh.RefreshCounts;
+import io.lakeviews.contracts.refresh.RefreshOutcome;
+import io.lakeviews.contracts.views.ClockUse;
+import io.lakeviews.engine.delta.Commit;
+import io.lakeviews.engine.delta.DeltaTables;
+import io.lakeviews.engine.delta.FileChange;
+import io.lakeviews.engine.delta.Layout;
+import io.lakeviews.engine.delta.SourceTable;
+import io.lakeviews.engine.delta.TableMetadata;
+import io.lakeviews.engine.delta.TableState;
+import io.lakeviews.engine.run.Runner;
+import io.lakeviews.engine.scan.Scanner;
+import io.lakeviews.engine.spark.Plans;
+import io.lakeviews.engine.spark.Sessions;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.util.DateTimeUtils;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
+
 /** Keeps each folder's rows in a hidden Delta table, whose commits also say which files they came from. Thread-safe. */
 public final class Landings {
     private static final int MAX_ATTEMPTS = 5;
@@ -57,24 +59,39 @@ public final class Landings {
     /** {@code reread} says that every file was loaded again. */
     public record Load(SourceTable table, int filesProcessed, boolean reread, String message) {
         public RefreshOutcome outcome() {
-            Reason reason = reread ? Reason.SOURCE_REPLACED : filesProcessed > 0 ? Reason.SOURCE_CHANGED : Reason.UP_TO_DATE;
-            return new RefreshOutcome(reason.policy(), reason, message, table.state().at(), List.of(), new RefreshCounts(0, 0, 0, 0, 0, filesProcessed, List.of()), table.state().rows(), ClockUse.NONE, null);
+            Reason reason =
+                    reread ? Reason.SOURCE_REPLACED : filesProcessed > 0 ? Reason.SOURCE_CHANGED : Reason.UP_TO_DATE;
+            return new RefreshOutcome(
+                    reason.policy(),
+                    reason,
+                    message,
+                    table.state().at(),
+                    List.of(),
+                    new RefreshCounts(0, 0, 0, 0, 0, filesProcessed, List.of()),
+                    table.state().rows(),
+                    ClockUse.NONE,
+                    null);
         }
     }
 
     private record Surveyed(SourceFile file, Map<String, String> parsing, ZoneId zone) {}
 
     /** A load, decided and not yet written. */
-    private record Plan(Optional<TableState> table, FolderScan scan, FolderChange change, LandingSchema schema, boolean reread) {}
+    private record Plan(
+            Optional<TableState> table, FolderScan scan, FolderChange change, LandingSchema schema, boolean reread) {}
 
     private final Sessions sessions;
     private final DeltaTables tables;
     private final Scanner scanner;
     private final Duration quiet;
     /** Each is also the lock on its landing table in this process. */
-    private final LoadingCache<Path, Ledger> ledgers = Caffeine.newBuilder().softValues().build(Ledger::new);
+    private final LoadingCache<Path, Ledger> ledgers =
+            Caffeine.newBuilder().softValues().build(Ledger::new);
     /** CREATE looks at the files and then loads them; one survey serves both. */
-    private final Cache<Surveyed, FileSurvey> surveys = Caffeine.newBuilder().maximumSize(200_000).expireAfterWrite(Duration.ofMinutes(10)).build();
+    private final Cache<Surveyed, FileSurvey> surveys = Caffeine.newBuilder()
+            .maximumSize(200_000)
+            .expireAfterWrite(Duration.ofMinutes(10))
+            .build();
 
     public Landings(Sessions sessions, DeltaTables tables, Scanner scanner) {
         this.sessions = sessions;
@@ -87,13 +104,18 @@ public final class Landings {
     public SourceTable describe(Folder folder) {
         Ledger ledger = ledgers.get(folder.landing());
         synchronized (ledger) {
-            TableMetadata table = metadata(Optional.empty(), plan(folder, ledger, false, null).schema(), folder);
-            return visible(folder, new TableState(folder.landing(), -1, "", table.metadata(), table.protocol(), Map.of(), Map.of()));
+            TableMetadata table =
+                    metadata(Optional.empty(), plan(folder, ledger, false, null).schema(), folder);
+            return visible(
+                    folder,
+                    new TableState(folder.landing(), -1, "", table.metadata(), table.protocol(), Map.of(), Map.of()));
         }
     }
 
     public SourceTable loaded(Folder folder) {
-        return tables.latest(folder.landing()).map(table -> visible(folder, table)).orElseGet(() -> load(folder, false, null).table());
+        return tables.latest(folder.landing())
+                .map(table -> visible(folder, table))
+                .orElseGet(() -> load(folder, false, null).table());
     }
 
     /** {@code rebuild} reads every file again, and accepts a folder that has become empty. */
@@ -104,48 +126,110 @@ public final class Landings {
                 Plan plan = plan(folder, ledger, rebuild, changedFiles);
                 Optional<TableState> table = commit(folder, ledger, plan);
                 if (table.isPresent()) {
-                    return new Load(visible(folder, table.get()), plan.change().toLoad.size(), plan.reread(), message(folder, plan));
+                    return new Load(
+                            visible(folder, table.get()),
+                            plan.change().toLoad.size(),
+                            plan.reread(),
+                            message(folder, plan));
                 }
             }
         }
-        throw new LakeviewsException(CommonError.UNAVAILABLE, "The files in " + folder.options().path() + " kept changing while they were read. Write each under a temporary name, then rename it.");
+        throw new LakeviewsException(
+                CommonError.UNAVAILABLE,
+                "The files in " + folder.options().path()
+                        + " kept changing while they were read. Write each under a temporary name, then rename it.");
     }
 
     /** The rows of {@code <view>$files}. */
     public LogicalPlan files(Path landing) {
         StructType schema = StructType.fromDDL("path STRING, size BIGINT, modified TIMESTAMP, in_folder BOOLEAN");
-        return Plans.local(Plans.columns(schema), withLedger(landing, (table, ledger) -> ledger.all().stream().<InternalRow>map(entry -> new GenericInternalRow(new Object[] {UTF8String.fromString(entry.path()), entry.size(), DateTimeUtils.instantToMicros(entry.modified()), entry.present()})).toList()).orElse(List.of()));
+        return Plans.local(
+                Plans.columns(schema),
+                withLedger(
+                                landing,
+                                (table, ledger) -> ledger.all().stream()
+                                        .<InternalRow>map(entry -> new GenericInternalRow(new Object[] {
+                                            UTF8String.fromString(entry.path()),
+                                            entry.size(),
+                                            DateTimeUtils.instantToMicros(entry.modified()),
+                                            entry.present()
+                                        }))
+                                        .toList())
+                        .orElse(List.of()));
     }
 
     /** Removes the rows of a file that has left the folder. */
     public void forget(Path landing, String file) {
         boolean done = withLedger(landing, (table, ledger) -> {
-            LandingState state = LandingState.of(table);
-            Set<Long> ids = lost(state, ledger).filter(entry -> file.equals(entry.path()) || file.equals(state.parsing().getOrDefault("path", "").replaceFirst("/?$", "/") + entry.path())).map(Ledger.Entry::id).collect(toSet());
-            try (Runner runner = new Runner(sessions, Map.of())) {
-                return !ids.isEmpty() && tables.commit(new Commit(landing, Optional.of(table), "DELETE").change(writer(runner, ZoneOffset.UTC).keep(table, table.layout(), ids)).domain(LandingState.DOMAIN, Json.write(new LandingState(state.format(), state.location(), state.parsing(), state.mode(), state.columns(), state.nextLoad(), ledger.write(List.of(), ids))))).orElseThrow(() -> new LakeviewsException(SqlError.CONCURRENT_WRITE, "A load came in between. Try again.")).version() > 0;
-            }
-        }).orElse(false);
+                    LandingState state = LandingState.of(table);
+                    Set<Long> ids = lost(state, ledger)
+                            .filter(entry -> file.equals(entry.path())
+                                    || file.equals(state.parsing()
+                                                    .getOrDefault("path", "")
+                                                    .replaceFirst("/?$", "/")
+                                            + entry.path()))
+                            .map(Ledger.Entry::id)
+                            .collect(toSet());
+                    try (Runner runner = new Runner(sessions, Map.of())) {
+                        return !ids.isEmpty()
+                                && tables.commit(new Commit(landing, Optional.of(table), "DELETE")
+                                                        .change(writer(runner, ZoneOffset.UTC)
+                                                                .keep(table, table.layout(), ids))
+                                                        .domain(
+                                                                LandingState.DOMAIN,
+                                                                Json.write(new LandingState(
+                                                                        state.format(),
+                                                                        state.location(),
+                                                                        state.parsing(),
+                                                                        state.mode(),
+                                                                        state.columns(),
+                                                                        state.nextLoad(),
+                                                                        ledger.write(List.of(), ids)))))
+                                                .orElseThrow(() -> new LakeviewsException(
+                                                        SqlError.CONCURRENT_WRITE,
+                                                        "A load came in between. Try again."))
+                                                .version()
+                                        > 0;
+                    }
+                })
+                .orElse(false);
         if (!done) {
-            throw new LakeviewsException(CommonError.INVALID_REQUEST, "The view holds no rows of a vanished file " + file + ". A file that is still in the folder would be loaded again: delete it first.");
+            throw new LakeviewsException(
+                    CommonError.INVALID_REQUEST,
+                    "The view holds no rows of a vanished file " + file
+                            + ". A file that is still in the folder would be loaded again: delete it first.");
         }
     }
 
     /** Refuses if the table holds rows that exist nowhere else. */
     public void checkDiscard(Path landing, TableName view) {
-        withLedger(landing, (table, ledger) -> LandingState.of(table).mode() == FileOptions.Mode.APPEND_ONLY ? lost(LandingState.of(table), ledger).toList() : List.<Ledger.Entry>of()).filter(lost -> !lost.isEmpty()).ifPresent(lost -> {
-            throw new LakeviewsException(ViewError.ROWS_WOULD_BE_LOST, view + " holds the only copy of the rows of " + lost.size() + " vanished files, such as " + lost.get(0).path() + ". Copy them to a table, then use DROP MATERIALIZED LAKE VIEW ... PURGE.");
-        });
+        withLedger(
+                        landing,
+                        (table, ledger) -> LandingState.of(table).mode() == FileOptions.Mode.APPEND_ONLY
+                                ? lost(LandingState.of(table), ledger).toList()
+                                : List.<Ledger.Entry>of())
+                .filter(lost -> !lost.isEmpty())
+                .ifPresent(lost -> {
+                    throw new LakeviewsException(
+                            ViewError.ROWS_WOULD_BE_LOST,
+                            view + " holds the only copy of the rows of " + lost.size() + " vanished files, such as "
+                                    + lost.get(0).path()
+                                    + ". Copy them to a table, then use DROP MATERIALIZED LAKE VIEW ... PURGE.");
+                });
     }
 
     private static Stream<Ledger.Entry> lost(LandingState state, Ledger ledger) {
-        return ledger.all().stream().filter(entry -> !entry.present() || !Files.exists(Path.of(state.location()).resolve(entry.path())));
+        return ledger.all().stream()
+                .filter(entry -> !entry.present()
+                        || !Files.exists(Path.of(state.location()).resolve(entry.path())));
     }
 
     private <T> Optional<T> withLedger(Path landing, BiFunction<TableState, Ledger, T> work) {
         Ledger ledger = ledgers.get(landing);
         synchronized (ledger) {
-            return tables.latest(landing).map(table -> work.apply(table, ledger.advanceTo(LandingState.of(table).ledger())));
+            return tables.latest(landing)
+                    .map(table -> work.apply(
+                            table, ledger.advanceTo(LandingState.of(table).ledger())));
         }
     }
 
@@ -155,26 +239,50 @@ public final class Landings {
         Optional<LandingState> state = table.map(LandingState::of);
         ledger.advanceTo(state.map(LandingState::ledger).orElse(List.of()));
         FileOptions.Mode mode = mode(folder);
-        boolean samePlace = state.filter(old -> old.location().equals(folder.location().toString())).isPresent();
+        boolean samePlace = state.filter(
+                        old -> old.location().equals(folder.location().toString()))
+                .isPresent();
         boolean keepsRows = mode == FileOptions.Mode.APPEND_ONLY && samePlace;
         if (!keepsRows) {
             checkDiscard(folder.landing(), folder.name());
         }
         boolean sameOptions = samePlace && state.orElseThrow().parsing().equals(options.parsing());
         boolean reread = rebuild || !sameOptions;
-        FolderScan scan = FolderScan.of(folder, ledger, reread || mode == FileOptions.Mode.FULL ? null : changedFiles, quiet);
-        if (!Files.exists(folder.location()) || (!reread && !keepsRows && scan.files().isEmpty() && !scan.gone().isEmpty() && scan.gone().size() == ledger.present().size())) {
-            throw new LakeviewsException(ViewError.FOLDER_UNAVAILABLE, options.path() + (Files.exists(folder.location()) ? " has become empty, so the view is left as it was. REFRESH ... FULL accepts an empty folder." : " is missing, so nothing was changed. Check the path, and that its volume is mounted. REFRESH ... FULL accepts a folder that exists and is empty."));
+        FolderScan scan =
+                FolderScan.of(folder, ledger, reread || mode == FileOptions.Mode.FULL ? null : changedFiles, quiet);
+        if (!Files.exists(folder.location())
+                || (!reread
+                        && !keepsRows
+                        && scan.files().isEmpty()
+                        && !scan.gone().isEmpty()
+                        && scan.gone().size() == ledger.present().size())) {
+            throw new LakeviewsException(
+                    ViewError.FOLDER_UNAVAILABLE,
+                    options.path()
+                            + (Files.exists(folder.location())
+                                    ? " has become empty, so the view is left as it was. REFRESH ... FULL accepts an empty folder."
+                                    : " is missing, so nothing was changed. Check the path, and that its volume is mounted. REFRESH ... FULL accepts a folder that exists and is empty."));
         }
-        List<SourceFile> touched = scan.files().stream().filter(file -> Optional.ofNullable(ledger.present().get(file.path())).filter(entry -> entry.size() == file.size() && entry.modified().equals(file.modified())).isEmpty()).toList();
-        FolderChange change = new FolderChange(ledger, survey(reread ? scan.files() : touched, folder), scan.gone(), keepsRows, reread);
+        List<SourceFile> touched = scan.files().stream()
+                .filter(file -> Optional.ofNullable(ledger.present().get(file.path()))
+                        .filter(entry ->
+                                entry.size() == file.size() && entry.modified().equals(file.modified()))
+                        .isEmpty())
+                .toList();
+        FolderChange change = new FolderChange(
+                ledger, survey(reread ? scan.files() : touched, folder), scan.gone(), keepsRows, reread);
         if (!reread && mode == FileOptions.Mode.FULL && change.changesRows()) {
             reread = true;
             change = new FolderChange(ledger, survey(scan.files(), folder), scan.gone(), false, true);
         }
         boolean rowsStay = !reread || change.removed.size() < ledger.all().size();
-        boolean keepsSchema = state.isPresent() && (rowsStay || (sameOptions && (options.hasFixedSchema() || change.toLoad.isEmpty())));
-        LandingSchema known = keepsSchema ? LandingSchema.of(state.orElseThrow().columns(), table.orElseThrow().metadata().schema()) : LandingSchema.EMPTY;
+        boolean keepsSchema = state.isPresent()
+                && (rowsStay || (sameOptions && (options.hasFixedSchema() || change.toLoad.isEmpty())));
+        LandingSchema known = keepsSchema
+                ? LandingSchema.of(
+                        state.orElseThrow().columns(),
+                        table.orElseThrow().metadata().schema())
+                : LandingSchema.EMPTY;
         return new Plan(table, scan, change, known.with(change.toLoad, options), reread);
     }
 
@@ -182,7 +290,10 @@ public final class Landings {
     private Optional<TableState> commit(Folder folder, Ledger ledger, Plan plan) {
         FolderChange change = plan.change();
         Optional<LandingState> old = plan.table().map(LandingState::of);
-        if (!plan.reread() && !change.changesRows() && change.updated.isEmpty() && old.orElseThrow().mode() == mode(folder)) {
+        if (!plan.reread()
+                && !change.changesRows()
+                && change.updated.isEmpty()
+                && old.orElseThrow().mode() == mode(folder)) {
             return plan.table();
         }
         TableMetadata metadata = metadata(plan.table(), plan.schema(), folder);
@@ -190,11 +301,17 @@ public final class Landings {
         long first = old.map(LandingState::nextLoad).orElse(0L);
         Map<FileSurvey, Long> loads = new LinkedHashMap<>();
         change.toLoad.forEach(survey -> loads.put(survey, first + loads.size()));
-        BooleanSupplier unchanged = () -> change.toLoad.stream().allMatch(survey -> survey.file().isUnchanged());
+        BooleanSupplier unchanged =
+                () -> change.toLoad.stream().allMatch(survey -> survey.file().isUnchanged());
         FileChange files;
         try (Runner runner = new Runner(sessions, Map.of())) {
             LandingWriter writer = writer(runner, folder.zone());
-            files = FileChange.replacing(List.of(), writer.load(loads, folder.options(), plan.schema(), layout)).plus(plan.table().map(table -> change.removed.size() == ledger.all().size() ? FileChange.replacing(table.files().values(), List.of()) : writer.keep(table, layout, change.removed)).orElse(FileChange.NONE));
+            files = FileChange.replacing(List.of(), writer.load(loads, folder.options(), plan.schema(), layout))
+                    .plus(plan.table()
+                            .map(table -> change.removed.size() == ledger.all().size()
+                                    ? FileChange.replacing(table.files().values(), List.of())
+                                    : writer.keep(table, layout, change.removed))
+                            .orElse(FileChange.NONE));
         } catch (Exception e) { // Scala throws checked exceptions undeclared.
             if (unchanged.getAsBoolean()) {
                 throw e;
@@ -205,38 +322,86 @@ public final class Landings {
             return Optional.empty();
         }
         List<Ledger.Entry> entries = new ArrayList<>(change.updated.values());
-        loads.forEach((survey, id) -> entries.add(new Ledger.Entry(id, survey.file().path(), survey.file().size(), survey.file().modified(), survey.digest(), true)));
-        LandingState state = new LandingState(LandingState.FORMAT, folder.location().toString(), folder.options().parsing(), mode(folder), plan.schema().profiles(), first + loads.size(), ledger.write(entries, change.removed));
-        return tables.commit(new Commit(folder.landing(), plan.table(), "WRITE").describe(metadata.metadata(), metadata.protocol()).change(files).domain(LandingState.DOMAIN, Json.write(state)));
+        loads.forEach((survey, id) -> entries.add(new Ledger.Entry(
+                id, survey.file().path(), survey.file().size(), survey.file().modified(), survey.digest(), true)));
+        LandingState state = new LandingState(
+                LandingState.FORMAT,
+                folder.location().toString(),
+                folder.options().parsing(),
+                mode(folder),
+                plan.schema().profiles(),
+                first + loads.size(),
+                ledger.write(entries, change.removed));
+        return tables.commit(new Commit(folder.landing(), plan.table(), "WRITE")
+                .describe(metadata.metadata(), metadata.protocol())
+                .change(files)
+                .domain(LandingState.DOMAIN, Json.write(state)));
     }
 
     private List<FileSurvey> survey(List<SourceFile> files, Folder folder) {
         FileOptions options = folder.options();
         ZoneId zone = folder.zone();
         Map<String, String> parsing = options.parsing();
-        List<Surveyed> keys = files.stream().map(file -> new Surveyed(file, parsing, zone)).toList();
-        Map<Surveyed, FileSurvey> known = surveys.getAll(keys, missing -> Maps.uniqueIndex(new FileWork(sessions.root()).<SourceFile, FileSurvey>run(missing.stream().map(Surveyed::file).toList(), file -> file, some -> some.stream().map(file -> FileSurvey.of(file, options, zone)).toList()), survey -> new Surveyed(survey.file(), parsing, zone)));
+        List<Surveyed> keys =
+                files.stream().map(file -> new Surveyed(file, parsing, zone)).toList();
+        Map<Surveyed, FileSurvey> known = surveys.getAll(
+                keys,
+                missing -> Maps.uniqueIndex(
+                        new FileWork(sessions.root())
+                                .<SourceFile, FileSurvey>run(
+                                        missing.stream().map(Surveyed::file).toList(),
+                                        file -> file,
+                                        some -> some.stream()
+                                                .map(file -> FileSurvey.of(file, options, zone))
+                                                .toList()),
+                        survey -> new Surveyed(survey.file(), parsing, zone)));
         return keys.stream().map(key -> requireNonNull(known.get(key))).toList();
     }
 
-    private LandingWriter writer(Runner runner, ZoneId zone) { return new LandingWriter(runner, scanner, new FileWork(sessions.root()), zone); }
+    private LandingWriter writer(Runner runner, ZoneId zone) {
+        return new LandingWriter(runner, scanner, new FileWork(sessions.root()), zone);
+    }
 
     private TableMetadata metadata(Optional<TableState> table, LandingSchema schema, Folder folder) {
         StructType stored = schema.stored(folder.options());
-        return table.filter(old -> old.metadata().schema().equals(stored)).map(TableMetadata::of).orElseGet(() -> TableMetadata.of(sessions.root(), table, stored, List.of(), null, Map.of()));
+        return table.filter(old -> old.metadata().schema().equals(stored))
+                .map(TableMetadata::of)
+                .orElseGet(() -> TableMetadata.of(sessions.root(), table, stored, List.of(), null, Map.of()));
     }
 
-    private static FileOptions.Mode mode(Folder folder) { return Files.isRegularFile(folder.location()) ? FileOptions.Mode.FULL : folder.options().mode(); }
+    private static FileOptions.Mode mode(Folder folder) {
+        return Files.isRegularFile(folder.location())
+                ? FileOptions.Mode.FULL
+                : folder.options().mode();
+    }
 
     private static SourceTable visible(Folder folder, TableState table) {
-        return SourceTable.without(folder.name(), table, folder.ofView() ? List.of(LandingSchema.LOAD) : List.of(LandingSchema.FILE, LandingSchema.LOADED_AT, LandingSchema.LOAD));
+        return SourceTable.without(
+                folder.name(),
+                table,
+                folder.ofView()
+                        ? List.of(LandingSchema.LOAD)
+                        : List.of(LandingSchema.FILE, LandingSchema.LOADED_AT, LandingSchema.LOAD));
     }
 
     private static String message(Folder folder, Plan plan) {
         List<String> foreign = plan.scan().foreign();
-        List<String> codes = plan.reread() && folder.options().infersTypes() ? plan.schema().keptAsText() : List.of();
-        return (plan.change().changesRows() ? "Files loaded: " + plan.change().toLoad.size() + "; removed or replaced: " + plan.change().removed.size() + "." : "No file has new rows.")
-                + (foreign.isEmpty() ? "" : " Not " + folder.options().format() + ", so left out: " + foreign.stream().limit(MAX_NAMED).collect(joining(", ")) + (foreign.size() > MAX_NAMED ? " and " + (foreign.size() - MAX_NAMED) + " more." : "."))
-                + (codes.isEmpty() ? "" : " Kept as text, since a number would lose digits or a sign: " + String.join(", ", codes) + ". The option schema makes them numbers.");
+        List<String> codes =
+                plan.reread() && folder.options().infersTypes() ? plan.schema().keptAsText() : List.of();
+        return (plan.change().changesRows()
+                        ? "Files loaded: " + plan.change().toLoad.size() + "; removed or replaced: "
+                                + plan.change().removed.size() + "."
+                        : "No file has new rows.")
+                + (foreign.isEmpty()
+                        ? ""
+                        : " Not " + folder.options().format() + ", so left out: "
+                                + foreign.stream().limit(MAX_NAMED).collect(joining(", "))
+                                + (foreign.size() > MAX_NAMED
+                                        ? " and " + (foreign.size() - MAX_NAMED) + " more."
+                                        : "."))
+                + (codes.isEmpty()
+                        ? ""
+                        : " Kept as text, since a number would lose digits or a sign: " + String.join(", ", codes)
+                                + ". The option schema makes them numbers.");
     }
 }

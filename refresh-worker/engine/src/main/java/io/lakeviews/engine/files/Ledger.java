@@ -1,19 +1,20 @@
 package io.lakeviews.engine.files;
 
+import io.lakeviews.contracts.json.Json;
+import io.lakeviews.engine.spark.Plans;
+import io.lakeviews.engine.storage.Disk;
+import io.lakeviews.engine.storage.Formats;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
-import io.lakeviews.engine.storage.Disk;
-import java.nio.file.Files;
-import io.lakeviews.engine.storage.Formats;
 import java.util.HashMap;
-import java.time.Instant;
-import io.lakeviews.contracts.json.Json;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import io.lakeviews.engine.spark.Plans;
 import java.util.stream.Stream;
+
 /**
  * The files whose rows a landing table holds. It is stored as a chain of immutable pages, each a change to those before
  * it; the table's commit names the chain. Not thread-safe.
@@ -28,9 +29,13 @@ final class Ledger {
      * @param present false once the file has gone or been overwritten while its rows stay
      */
     record Entry(long id, String path, long size, Instant modified, String digest, boolean present) {
-        Entry vanished() { return new Entry(id, path, size, modified, digest, false); }
+        Entry vanished() {
+            return new Entry(id, path, size, modified, digest, false);
+        }
 
-        Entry at(SourceFile file) { return new Entry(id, file.path(), size, file.modified(), digest, true); }
+        Entry at(SourceFile file) {
+            return new Entry(id, file.path(), size, file.modified(), digest, true);
+        }
     }
 
     record Page(int format, List<Entry> put, List<Long> removed) {}
@@ -41,7 +46,9 @@ final class Ledger {
     private final Map<String, Entry> present = new HashMap<>();
     private final Map<Long, Entry> vanished = new LinkedHashMap<>();
 
-    Ledger(Path landing) { this.folder = landing.resolve("_files"); }
+    Ledger(Path landing) {
+        this.folder = landing.resolve("_files");
+    }
 
     /** Reads only the pages that it has not seen. */
     Ledger advanceTo(List<String> chain) {
@@ -50,7 +57,8 @@ final class Ledger {
             pages.clear();
         }
         for (String name : chain.subList(pages.size(), chain.size())) {
-            Page page = Formats.read(Disk.unchecked(() -> Files.readString(folder.resolve(name))), FORMAT, Page.class, folder);
+            Page page = Formats.read(
+                    Disk.unchecked(() -> Files.readString(folder.resolve(name))), FORMAT, Page.class, folder);
             page.removed().forEach(this::remove);
             page.put().forEach(entry -> remove(entry.id()));
             for (Entry entry : page.put()) {
@@ -66,11 +74,17 @@ final class Ledger {
         return this;
     }
 
-    Collection<Entry> all() { return entries.values(); }
+    Collection<Entry> all() {
+        return entries.values();
+    }
 
-    Map<String, Entry> present() { return present; }
+    Map<String, Entry> present() {
+        return present;
+    }
 
-    Collection<Entry> vanished() { return vanished.values(); }
+    Collection<Entry> vanished() {
+        return vanished.values();
+    }
 
     /** Writes the change, and gives the chain for a commit to name. */
     List<String> write(Collection<Entry> put, Collection<Long> removed) {
@@ -82,11 +96,15 @@ final class Ledger {
         put.forEach(entry -> merged.put(entry.id(), entry));
         // What is older than this chain's first page has been of no use since that page was written.
         long start = folder.resolve(pages.get(0)).toFile().lastModified();
-        Disk.children(folder).stream().filter(page -> page.toFile().lastModified() < start).forEach(Disk::deleteQuietly);
+        Disk.children(folder).stream()
+                .filter(page -> page.toFile().lastModified() < start)
+                .forEach(Disk::deleteQuietly);
         return List.of(write(new Page(FORMAT, List.copyOf(merged.values()), List.of())));
     }
 
-    private String write(Page page) { return Disk.writeNew(folder, ".json", Json.write(page)); }
+    private String write(Page page) {
+        return Disk.writeNew(folder, ".json", Json.write(page));
+    }
 
     private void remove(long id) {
         Entry old = entries.remove(id);

@@ -1,17 +1,17 @@
 package io.lakeviews.engine.files;
 
-import io.lakeviews.engine.storage.Disk;
-import java.nio.file.Files;
+import com.google.common.base.Splitter;
 import com.google.common.hash.Hashing;
-import java.time.Instant;
 import io.lakeviews.contracts.errors.LakeviewsException;
+import io.lakeviews.contracts.errors.ViewError;
+import io.lakeviews.engine.storage.Disk;
+import java.io.Serializable;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import java.io.Serializable;
-import com.google.common.base.Splitter;
-import io.lakeviews.contracts.errors.ViewError;
 import org.apache.spark.sql.catalyst.catalog.ExternalCatalogUtils;
 
 /**
@@ -29,7 +29,9 @@ record SourceFile(String location, String path, String shown, long size, Instant
             int sign = step.indexOf('=');
             if (sign > 0) {
                 String value = ExternalCatalogUtils.unescapePathName(step.substring(sign + 1));
-                values.put(ExternalCatalogUtils.unescapePathName(step.substring(0, sign)), value.equals(ExternalCatalogUtils.DEFAULT_PARTITION_NAME()) ? "" : value);
+                values.put(
+                        ExternalCatalogUtils.unescapePathName(step.substring(0, sign)),
+                        value.equals(ExternalCatalogUtils.DEFAULT_PARTITION_NAME()) ? "" : value);
             }
         }
         return values;
@@ -37,15 +39,24 @@ record SourceFile(String location, String path, String shown, long size, Instant
 
     /** Of its first bytes. */
     String digest(long bytes) {
-        return Disk.unchecked(() -> com.google.common.io.MoreFiles.asByteSource(Path.of(location)).slice(0, bytes).hash(Hashing.murmur3_128()).toString());
+        return Disk.unchecked(() -> com.google.common.io.MoreFiles.asByteSource(Path.of(location))
+                .slice(0, bytes)
+                .hash(Hashing.murmur3_128())
+                .toString());
     }
 
     boolean isUnchanged() {
         Path file = Path.of(location);
-        return Files.exists(file) && Disk.unchecked(() -> Files.size(file) == size && Files.getLastModifiedTime(file).toInstant().equals(modified));
+        return Files.exists(file)
+                && Disk.unchecked(() -> Files.size(file) == size
+                        && Files.getLastModifiedTime(file).toInstant().equals(modified));
     }
 
-    LakeviewsException invalid(String problem) { return new LakeviewsException(ViewError.INVALID_FILE, shown + problem); }
+    LakeviewsException invalid(String problem) {
+        return new LakeviewsException(ViewError.INVALID_FILE, shown + problem);
+    }
 
-    LakeviewsException invalid(long line, String problem) { return invalid(", line " + line + ": " + problem); }
+    LakeviewsException invalid(long line, String problem) {
+        return invalid(", line " + line + ": " + problem);
+    }
 }

@@ -17,5 +17,7 @@ enum Spelling {
     CODE,
     TEXT;
 
-    boolean isNumber() { return compareTo(INT) >= 0 && compareTo(PRECISE) <= 0; }
+    boolean isNumber() {
+        return compareTo(INT) >= 0 && compareTo(PRECISE) <= 0;
+    }
 }

@@ -1,43 +1,50 @@
 package io.lakeviews.engine.files;
 
+import static java.util.Objects.requireNonNullElse;
+
+import io.lakeviews.engine.spark.Expressions;
 import java.math.BigDecimal;
-import org.apache.spark.sql.types.BooleanType;
-import org.apache.spark.sql.catalyst.expressions.Cast;
-import org.apache.spark.sql.types.DataType;
+import java.math.RoundingMode;
 import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.ResolverStyle;
+import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalQueries;
+import java.util.Locale;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Cast;
+import org.apache.spark.sql.catalyst.expressions.EvalMode;
 import org.apache.spark.sql.catalyst.util.DateTimeUtils;
+import org.apache.spark.sql.types.BooleanType;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DateType;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.DecimalType;
-import org.apache.spark.sql.catalyst.expressions.EvalMode;
-import io.lakeviews.engine.spark.Expressions;
 import org.apache.spark.sql.types.FloatType;
-import java.time.Instant;
 import org.apache.spark.sql.types.IntegralType;
-import org.apache.spark.sql.catalyst.InternalRow;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 import org.apache.spark.sql.types.NumericType;
-import scala.Option;
-import java.util.Optional;
-import java.time.format.ResolverStyle;
-import java.math.RoundingMode;
 import org.apache.spark.sql.types.StringType;
-import java.time.temporal.TemporalAccessor;
-import java.time.temporal.TemporalQueries;
 import org.apache.spark.sql.types.TimestampType;
 import org.apache.spark.unsafe.types.UTF8String;
-import java.time.ZoneId;
-import static java.util.Objects.requireNonNullElse;
+import org.jspecify.annotations.Nullable;
+import scala.Option;
+
 /** Reads numbers, dates and Booleans out of text. Nothing ambiguous is taken for one: 03/04/2026 and 1.234,50 are text. */
 final class TextValues {
     private static final int DOUBLE_DIGITS = 17;
     private static final int ISO_DATE_LENGTH = 10;
-    private static final DateTimeFormatter ISO_TIME = new DateTimeFormatterBuilder().append(DateTimeFormatter.ISO_LOCAL_DATE_TIME).optionalStart().appendPattern("[XXX][XX][X]").toFormatter(Locale.US).withResolverStyle(ResolverStyle.STRICT);
+    private static final DateTimeFormatter ISO_TIME = new DateTimeFormatterBuilder()
+            .append(DateTimeFormatter.ISO_LOCAL_DATE_TIME)
+            .optionalStart()
+            .appendPattern("[XXX][XX][X]")
+            .toFormatter(Locale.US)
+            .withResolverStyle(ResolverStyle.STRICT);
 
     private final Optional<DateTimeFormatter> dates;
     private final Optional<DateTimeFormatter> times;
@@ -51,7 +58,9 @@ final class TextValues {
         this.zone = zone;
     }
 
-    boolean isNull(String text) { return text.isEmpty() || text.equals(nullValue); }
+    boolean isNull(String text) {
+        return text.isEmpty() || text.equals(nullValue);
+    }
 
     /** {@code text} is stripped and not empty. */
     Spelling spelling(String text) {
@@ -65,11 +74,14 @@ final class TextValues {
         if (number != Spelling.TEXT) {
             return number;
         }
-        return bool(text) != null ? Spelling.BOOLEAN : date(text) != null ? Spelling.DATE : time(text) != null ? Spelling.TIMESTAMP : Spelling.TEXT;
+        return bool(text) != null
+                ? Spelling.BOOLEAN
+                : date(text) != null ? Spelling.DATE : time(text) != null ? Spelling.TIMESTAMP : Spelling.TEXT;
     }
 
     /** Catalyst's value, or null if the text does not fit the type. Only a pinned column takes a code as a number. */
-    @Nullable Object read(String written, DataType type, boolean pinned) {
+    @Nullable
+    Object read(String written, DataType type, boolean pinned) {
         if (type instanceof StringType) {
             return UTF8String.fromString(written);
         }
@@ -85,9 +97,17 @@ final class TextValues {
         if (type instanceof TimestampType) {
             Instant time = time(text);
             LocalDate date = time == null ? date(text) : null;
-            return time != null ? (Object) DateTimeUtils.instantToMicros(time) : date == null ? null : (Object) DateTimeUtils.instantToMicros(date.atStartOfDay(zone).toInstant());
+            return time != null
+                    ? (Object) DateTimeUtils.instantToMicros(time)
+                    : date == null
+                            ? null
+                            : (Object) DateTimeUtils.instantToMicros(
+                                    date.atStartOfDay(zone).toInstant());
         }
-        return type instanceof BooleanType ? bool(text) : new Cast(Expressions.literal(text), type, Option.apply(zone.getId()), EvalMode.TRY()).eval(InternalRow.empty());
+        return type instanceof BooleanType
+                ? bool(text)
+                : new Cast(Expressions.literal(text), type, Option.apply(zone.getId()), EvalMode.TRY())
+                        .eval(InternalRow.empty());
     }
 
     private static @Nullable Object number(String text, NumericType type) {
@@ -95,7 +115,9 @@ final class TextValues {
             if (type instanceof DecimalType decimal) {
                 BigDecimal exact = new BigDecimal(text);
                 // An exponent could ask for a billion digits.
-                return Math.abs(exact.scale()) > DecimalType.MAX_PRECISION() * 2 ? null : fitted(exact.setScale(decimal.scale(), RoundingMode.UNNECESSARY), decimal);
+                return Math.abs(exact.scale()) > DecimalType.MAX_PRECISION() * 2
+                        ? null
+                        : fitted(exact.setScale(decimal.scale(), RoundingMode.UNNECESSARY), decimal);
             }
             if (type instanceof IntegralType) {
                 return switch (type.defaultSize()) {
@@ -129,7 +151,13 @@ final class TextValues {
             // 12E345 is a code: a number has a point, or a sign in its exponent.
             boolean signed = text.charAt(end + 1) == '-' || text.charAt(end + 1) == '+';
             int first = end + (signed ? 2 : 1);
-            return first < length && length - first <= 3 && digits(text, first) == length && (signed || end > point) && Double.isFinite(Double.parseDouble(text)) ? Spelling.DOUBLE : Spelling.TEXT;
+            return first < length
+                            && length - first <= 3
+                            && digits(text, first) == length
+                            && (signed || end > point)
+                            && Double.isFinite(Double.parseDouble(text))
+                    ? Spelling.DOUBLE
+                    : Spelling.TEXT;
         }
         if (end < length) {
             return Spelling.TEXT;
@@ -138,13 +166,20 @@ final class TextValues {
             return Spelling.CODE;
         }
         if (end > point) {
-            return point - start + fraction <= DOUBLE_DIGITS || new BigDecimal(text).stripTrailingZeros().precision() <= DOUBLE_DIGITS ? Spelling.DOUBLE : Spelling.PRECISE;
+            return point - start + fraction <= DOUBLE_DIGITS
+                            || new BigDecimal(text).stripTrailingZeros().precision() <= DOUBLE_DIGITS
+                    ? Spelling.DOUBLE
+                    : Spelling.PRECISE;
         }
         if (point - start < 10) {
             return Spelling.INT;
         }
         Long value = com.google.common.primitives.Longs.tryParse(text);
-        return value == null ? Spelling.CODE : value == value.intValue() ? Spelling.INT : value >= -(1L << 53) && value <= 1L << 53 ? Spelling.LONG : Spelling.BIG_LONG;
+        return value == null
+                ? Spelling.CODE
+                : value == value.intValue()
+                        ? Spelling.INT
+                        : value >= -(1L << 53) && value <= 1L << 53 ? Spelling.LONG : Spelling.BIG_LONG;
     }
 
     private static int digits(String text, int from) {
@@ -164,7 +199,12 @@ final class TextValues {
             if (dates.isPresent()) {
                 return LocalDate.parse(text, dates.get());
             }
-            return text.length() == ISO_DATE_LENGTH && startsWithIsoDate(text) ? LocalDate.of(Integer.parseInt(text, 0, 4, 10), Integer.parseInt(text, 5, 7, 10), Integer.parseInt(text, 8, 10, 10)) : null;
+            return text.length() == ISO_DATE_LENGTH && startsWithIsoDate(text)
+                    ? LocalDate.of(
+                            Integer.parseInt(text, 0, 4, 10),
+                            Integer.parseInt(text, 5, 7, 10),
+                            Integer.parseInt(text, 8, 10, 10))
+                    : null;
         } catch (DateTimeException e) {
             return null;
         }
@@ -175,14 +215,21 @@ final class TextValues {
             return null;
         }
         try {
-            TemporalAccessor time = times.isPresent() ? times.get().parse(text) : ISO_TIME.parse(text.replace(' ', 'T'));
-            return LocalDateTime.from(time).atZone(requireNonNullElse(time.query(TemporalQueries.zone()), zone)).toInstant();
+            TemporalAccessor time =
+                    times.isPresent() ? times.get().parse(text) : ISO_TIME.parse(text.replace(' ', 'T'));
+            return LocalDateTime.from(time)
+                    .atZone(requireNonNullElse(time.query(TemporalQueries.zone()), zone))
+                    .toInstant();
         } catch (DateTimeException e) {
             return null;
         }
     }
 
     private static boolean startsWithIsoDate(String text) {
-        return digits(text, 0) == 4 && text.charAt(4) == '-' && digits(text, 5) == 7 && text.charAt(7) == '-' && digits(text, 8) == ISO_DATE_LENGTH;
+        return digits(text, 0) == 4
+                && text.charAt(4) == '-'
+                && digits(text, 5) == 7
+                && text.charAt(7) == '-'
+                && digits(text, 8) == ISO_DATE_LENGTH;
     }
 }

@@ -1,5 +1,7 @@
 package io.lakeviews.engine.files;
 
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DateType;
@@ -11,10 +13,9 @@ import org.apache.spark.sql.types.IntegralType;
 import org.apache.spark.sql.types.LongType;
 import org.apache.spark.sql.types.NullType;
 import org.apache.spark.sql.types.NumericType;
-import java.util.Optional;
-import java.util.stream.Stream;
 import org.apache.spark.sql.types.TimestampNTZType;
 import org.apache.spark.sql.types.TimestampType;
+
 /** The narrowest type that holds the values of two others without loss. */
 final class Widening {
     private Widening() {}
@@ -26,7 +27,10 @@ final class Widening {
         if (one instanceof NumericType && other instanceof NumericType) {
             return number(one, other);
         }
-        return Stream.of(one, other).filter(type -> type instanceof TimestampType || type instanceof TimestampNTZType).filter(time -> one instanceof DateType || other instanceof DateType).findAny();
+        return Stream.of(one, other)
+                .filter(type -> type instanceof TimestampType || type instanceof TimestampNTZType)
+                .filter(time -> one instanceof DateType || other instanceof DateType)
+                .findAny();
     }
 
     private static Optional<DataType> number(DataType one, DataType other) {
@@ -34,12 +38,16 @@ final class Widening {
             return Optional.of(one.defaultSize() > other.defaultSize() ? one : other);
         }
         if (Stream.of(one, other).anyMatch(type -> type instanceof DoubleType || type instanceof FloatType)) {
-            return Stream.of(one, other).anyMatch(type -> type instanceof LongType || type instanceof DecimalType) ? Optional.empty() : Optional.of(DataTypes.DoubleType);
+            return Stream.of(one, other).anyMatch(type -> type instanceof LongType || type instanceof DecimalType)
+                    ? Optional.empty()
+                    : Optional.of(DataTypes.DoubleType);
         }
         DecimalType first = one instanceof DecimalType decimal ? decimal : DecimalType$.MODULE$.forType(one);
         DecimalType second = other instanceof DecimalType decimal ? decimal : DecimalType$.MODULE$.forType(other);
         int scale = Math.max(first.scale(), second.scale());
         int precision = scale + Math.max(first.precision() - first.scale(), second.precision() - second.scale());
-        return precision > DecimalType.MAX_PRECISION() ? Optional.empty() : Optional.of(new DecimalType(precision, scale));
+        return precision > DecimalType.MAX_PRECISION()
+                ? Optional.empty()
+                : Optional.of(new DecimalType(precision, scale));
     }
 }

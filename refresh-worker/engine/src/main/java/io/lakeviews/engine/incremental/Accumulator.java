@@ -1,14 +1,15 @@
 package io.lakeviews.engine.incremental;
 
+import io.lakeviews.engine.spark.Expressions;
+import io.lakeviews.engine.spark.Scala;
+import java.util.List;
+import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Add;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.CheckOverflow;
 import org.apache.spark.sql.catalyst.expressions.Coalesce;
 import org.apache.spark.sql.catalyst.expressions.DecimalAddNoOverflowCheck;
-import org.apache.spark.sql.types.DecimalType;
-import org.apache.spark.sql.types.DoubleType;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import io.lakeviews.engine.spark.Expressions;
 import org.apache.spark.sql.catalyst.expressions.GreaterThanOrEqual;
 import org.apache.spark.sql.catalyst.expressions.Greatest;
 import org.apache.spark.sql.catalyst.expressions.If;
@@ -16,13 +17,13 @@ import org.apache.spark.sql.catalyst.expressions.IsNotNull;
 import org.apache.spark.sql.catalyst.expressions.IsNull;
 import org.apache.spark.sql.catalyst.expressions.Least;
 import org.apache.spark.sql.catalyst.expressions.LessThanOrEqual;
-import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.UnaryMinus;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Max;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Min;
-import java.util.Optional;
-import io.lakeviews.engine.spark.Scala;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.DoubleType;
 import scala.collection.immutable.Seq;
-import org.apache.spark.sql.catalyst.expressions.UnaryMinus;
+
 /**
  * A stored number of a group that a change can adjust without reading the group's other rows. NULL inputs are
  * ignored.
@@ -30,14 +31,24 @@ import org.apache.spark.sql.catalyst.expressions.UnaryMinus;
  * @param state the stored column
  */
 record Accumulator(Kind kind, Expression input, Attribute state) {
-    enum Kind { COUNT, SUM, MIN, MAX }
+    enum Kind {
+        COUNT,
+        SUM,
+        MIN,
+        MAX
+    }
 
     static Accumulator of(Kind kind, Expression input) {
-        return new Accumulator(kind, input, Expressions.column(kind.name(), aggregate(kind, input).dataType()));
+        return new Accumulator(
+                kind,
+                input,
+                Expressions.column(kind.name(), aggregate(kind, input).dataType()));
     }
 
     /** Over all rows of a group. */
-    Expression compute() { return aggregate(kind, input); }
+    Expression compute() {
+        return aggregate(kind, input);
+    }
 
     /** Over a group's signed rows: what to merge into the stored value. */
     Expression change() {
@@ -54,7 +65,8 @@ record Accumulator(Kind kind, Expression input, Attribute state) {
         return switch (kind) {
             case COUNT -> Optional.empty();
             // Subtraction cannot undo rounding, NaN or infinity.
-            case SUM -> input.dataType() instanceof DoubleType ? Optional.of(aggregate(Kind.MAX, gone)) : Optional.empty();
+            case SUM ->
+                input.dataType() instanceof DoubleType ? Optional.of(aggregate(Kind.MAX, gone)) : Optional.empty();
             case MIN, MAX -> Optional.of(aggregate(kind, gone));
         };
     }
@@ -79,7 +91,9 @@ record Accumulator(Kind kind, Expression input, Attribute state) {
 
     private Expression add(Expression change) {
         // Plain addition of wide decimals would give up scale.
-        return state.dataType() instanceof DecimalType decimal ? new CheckOverflow(new DecimalAddNoOverflowCheck(state, change, decimal), decimal, false) : new Add(state, change);
+        return state.dataType() instanceof DecimalType decimal
+                ? new CheckOverflow(new DecimalAddNoOverflowCheck(state, change, decimal), decimal, false)
+                : new Add(state, change);
     }
 
     private static Expression aggregate(Kind kind, Expression input) {

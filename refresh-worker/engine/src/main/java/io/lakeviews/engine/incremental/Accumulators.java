@@ -1,35 +1,39 @@
 package io.lakeviews.engine.incremental;
 
+import io.lakeviews.engine.spark.Expressions;
+import io.lakeviews.engine.spark.Scala;
+import io.lakeviews.engine.spark.Trees;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.EvalMode;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GreaterThan;
+import org.apache.spark.sql.catalyst.expressions.RowOrdering;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
-import java.util.ArrayList;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Average;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Max;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Min;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
+import org.apache.spark.sql.catalyst.util.UnsafeRowUtils;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DecimalType;
-import org.apache.spark.sql.catalyst.expressions.EvalMode;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import io.lakeviews.engine.spark.Expressions;
-import org.apache.spark.sql.catalyst.expressions.GreaterThan;
 import org.apache.spark.sql.types.IntegralType;
-import java.util.List;
 import org.apache.spark.sql.types.LongType;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Max;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Min;
 import org.apache.spark.sql.types.NumericType;
-import java.util.Optional;
-import org.apache.spark.sql.catalyst.expressions.RowOrdering;
-import io.lakeviews.engine.spark.Scala;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
-import io.lakeviews.engine.spark.Trees;
-import org.apache.spark.sql.catalyst.util.UnsafeRowUtils;
+
 /** Collects the accumulators that a group's aggregate functions need. The first counts the group's rows. */
 final class Accumulators {
-    private final List<Accumulator> all = new ArrayList<>(List.of(Accumulator.of(Accumulator.Kind.COUNT, Expressions.literal(1))));
+    private final List<Accumulator> all =
+            new ArrayList<>(List.of(Accumulator.of(Accumulator.Kind.COUNT, Expressions.literal(1))));
 
-    List<Accumulator> all() { return List.copyOf(all); }
+    List<Accumulator> all() {
+        return List.copyOf(all);
+    }
 
     /** The function's result in terms of stored columns; empty if it cannot be adjusted. */
     Optional<Expression> result(AggregateExpression call) {
@@ -38,15 +42,19 @@ final class Accumulators {
             return Optional.empty();
         }
         Expression argument = function.children().head();
-        Expression input = Scala.optional(call.filter()).map(filter -> Expressions.onlyIf(filter, argument)).orElse(argument);
+        Expression input = Scala.optional(call.filter())
+                .map(filter -> Expressions.onlyIf(filter, argument))
+                .orElse(argument);
         if (function instanceof Count) {
             return Optional.of(count(input));
         }
         if ((function instanceof Min || function instanceof Max) && hasOneSpelling(input.dataType())) {
             return Optional.of(state(function instanceof Min ? Accumulator.Kind.MIN : Accumulator.Kind.MAX, input));
         }
-        if (function instanceof Sum sum && canSubtract(input.dataType(), sum.evalContext().evalMode())) {
-            return Optional.of(sum(input.dataType() instanceof DecimalType ? input : Expressions.cast(input, sum.dataType()), input));
+        if (function instanceof Sum sum
+                && canSubtract(input.dataType(), sum.evalContext().evalMode())) {
+            return Optional.of(sum(
+                    input.dataType() instanceof DecimalType ? input : Expressions.cast(input, sum.dataType()), input));
         }
         if (function instanceof Average average && canSubtract(input.dataType(), average.evalMode())) {
             return Optional.of(average(average, input));
@@ -63,16 +71,23 @@ final class Accumulators {
     private Expression average(Average average, Expression input) {
         DataType type = input.dataType();
         // Whole numbers are summed exactly, which Spark's doubles are too up to 2^53.
-        DataType exact = type instanceof LongType ? new DecimalType(20, 0) : type instanceof IntegralType ? DataTypes.LongType : type instanceof DecimalType ? type : DataTypes.DoubleType;
+        DataType exact = type instanceof LongType
+                ? new DecimalType(20, 0)
+                : type instanceof IntegralType
+                        ? DataTypes.LongType
+                        : type instanceof DecimalType ? type : DataTypes.DoubleType;
         Expression total = Expressions.cast(sum(Expressions.cast(input, exact), input), average.sumDataType());
         Expression rows = count(input);
-        Expression result = Trees.rewrite(average.evaluateExpression(), part -> part.equals(average.sum()) ? total : part.equals(average.count()) ? rows : part);
+        Expression result = Trees.rewrite(
+                average.evaluateExpression(),
+                part -> part.equals(average.sum()) ? total : part.equals(average.count()) ? rows : part);
         return Expressions.onlyIf(new GreaterThan(rows, Expressions.literal(0L)), result);
     }
 
     /** A sum whose values have all left is NULL, whatever is stored. */
     private Expression sum(Expression addend, Expression input) {
-        return Expressions.onlyIf(new GreaterThan(count(input), Expressions.literal(0L)), state(Accumulator.Kind.SUM, addend));
+        return Expressions.onlyIf(
+                new GreaterThan(count(input), Expressions.literal(0L)), state(Accumulator.Kind.SUM, addend));
     }
 
     private Expression count(Expression input) {
@@ -80,14 +95,19 @@ final class Accumulators {
     }
 
     private Attribute state(Accumulator.Kind kind, Expression input) {
-        return all.stream().filter(known -> known.kind() == kind && known.input().semanticEquals(input)).findAny().orElseGet(() -> {
-            all.add(Accumulator.of(kind, input));
-            return all.get(all.size() - 1);
-        }).state();
+        return all.stream()
+                .filter(known -> known.kind() == kind && known.input().semanticEquals(input))
+                .findAny()
+                .orElseGet(() -> {
+                    all.add(Accumulator.of(kind, input));
+                    return all.get(all.size() - 1);
+                })
+                .state();
     }
 
     /** Not where an overflow turns the sum into NULL, from which nothing can be subtracted. */
     private static boolean canSubtract(DataType type, scala.Enumeration.Value mode) {
-        return type instanceof NumericType && (mode.equals(EvalMode.ANSI()) || (mode.equals(EvalMode.LEGACY()) && !(type instanceof DecimalType)));
+        return type instanceof NumericType
+                && (mode.equals(EvalMode.ANSI()) || (mode.equals(EvalMode.LEGACY()) && !(type instanceof DecimalType)));
     }
 }

@@ -1,29 +1,31 @@
 package io.lakeviews.engine.incremental;
 
-import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
-import java.util.ArrayList;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.catalyst.plans.logical.Expand;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import io.lakeviews.engine.spark.Expressions;
-import org.apache.spark.sql.catalyst.plans.logical.Filter;
-import org.apache.spark.sql.catalyst.expressions.GreaterThan;
-import org.apache.spark.sql.catalyst.expressions.IsNotNull;
-import org.apache.spark.sql.catalyst.plans.LeftOuter$;
-import java.util.List;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import io.lakeviews.engine.scan.Lookup;
-import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import org.apache.spark.sql.catalyst.expressions.Not;
-import java.util.Optional;
-import io.lakeviews.engine.spark.Plans;
+import static java.util.stream.Collectors.joining;
+
 import io.lakeviews.engine.run.Rows;
 import io.lakeviews.engine.run.Runner;
-import io.lakeviews.engine.spark.Scala;
+import io.lakeviews.engine.scan.Lookup;
 import io.lakeviews.engine.scan.Scanner;
+import io.lakeviews.engine.spark.Expressions;
+import io.lakeviews.engine.spark.Plans;
+import io.lakeviews.engine.spark.Scala;
 import io.lakeviews.engine.write.Stored;
-import static java.util.stream.Collectors.joining;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GreaterThan;
+import org.apache.spark.sql.catalyst.expressions.IsNotNull;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.Not;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import org.apache.spark.sql.catalyst.plans.LeftOuter$;
+import org.apache.spark.sql.catalyst.plans.logical.Expand;
+import org.apache.spark.sql.catalyst.plans.logical.Filter;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.types.DataTypes;
+
 /**
  * DISTINCT, and GROUP BY with COUNT, SUM, AVG, MIN and MAX: the change is aggregated, and merged into each group's
  * stored accumulators. A group whose last row left is deleted, unless there is no GROUP BY. A group is recomputed
@@ -36,6 +38,7 @@ public final class AdjustAggregate implements Stage {
     private final List<Attribute> groupKeys;
     /** With no GROUP BY, a constant by which the one row is joined. */
     private final List<Attribute> keys;
+
     private final List<Accumulator> accumulators;
 
     private AdjustAggregate(Operator input, List<Attribute> groupKeys, List<Accumulator> accumulators) {
@@ -48,22 +51,36 @@ public final class AdjustAggregate implements Stage {
     /** Gives the keys, then each call's result attribute. Empty if a call or key cannot be handled this way. */
     public static Optional<Operator> of(Operator input, List<Attribute> keys, List<AggregateExpression> calls) {
         Accumulators accumulators = new Accumulators();
-        List<NamedExpression> results = calls.stream().flatMap(call -> accumulators.result(call).map(result -> Expressions.as(result, call.resultAttribute())).stream()).toList();
-        if (results.size() < calls.size() || !keys.stream().map(Attribute::dataType).allMatch(Accumulators::hasOneSpelling)) {
+        List<NamedExpression> results = calls.stream()
+                .flatMap(call ->
+                        accumulators
+                                .result(call)
+                                .map(result -> Expressions.as(result, call.resultAttribute()))
+                                .stream())
+                .toList();
+        if (results.size() < calls.size()
+                || !keys.stream().map(Attribute::dataType).allMatch(Accumulators::hasOneSpelling)) {
             return Optional.empty();
         }
         Stage stage = new AdjustAggregate(input, keys, accumulators.all());
-        return Optional.of(new PassThroughRowWise(Plans.project(Plans.local(stage.output(), List.of()), Plans.concat(keys, results)), stage));
+        return Optional.of(new PassThroughRowWise(
+                Plans.project(Plans.local(stage.output(), List.of()), Plans.concat(keys, results)), stage));
     }
 
     @Override
-    public List<Attribute> output() { return Plans.concat(keys, accumulators.stream().map(Accumulator::state).toList()); }
+    public List<Attribute> output() {
+        return Plans.concat(keys, accumulators.stream().map(Accumulator::state).toList());
+    }
 
     @Override
-    public List<Operator> inputs() { return List.of(input); }
+    public List<Operator> inputs() {
+        return List.of(input);
+    }
 
     @Override
-    public LogicalPlan compute(Pass pass) { return compute(input.rows(pass, Moment.NEW, Lookup.EVERYTHING)); }
+    public LogicalPlan compute(Pass pass) {
+        return compute(input.rows(pass, Moment.NEW, Lookup.EVERYTHING));
+    }
 
     @Override
     public Optional<Rows> revise(Pass pass, Stored stored) {
@@ -75,27 +92,52 @@ public final class AdjustAggregate implements Stage {
                 return Netting.cancel(runner, merged, output());
             }
             if (groupKeys.isEmpty()) {
-                pass.beforeRecomputing(input, "An aggregate with no GROUP BY lost its least or greatest value, or a floating-point addend.");
+                pass.beforeRecomputing(
+                        input,
+                        "An aggregate with no GROUP BY lost its least or greatest value, or a floating-point addend.");
             }
-            LogicalPlan groups = compute(AffectedKeys.of(spoiled, groupKeys).select(groupKeys, lookup -> input.rows(pass, Moment.NEW, lookup)));
-            LogicalPlan recomputed = Plans.append(Change.signed(groups, 1), Expressions.as(Expressions.nullOf(DataTypes.LongType), Scanner.POSITION), Expressions.as(Expressions.literal(false), SPOILED));
-            return Netting.cancel(runner, runner.run(Plans.union(List.of(new Filter(new Not(SPOILED), merged.plan()), recomputed))), output());
+            LogicalPlan groups = compute(AffectedKeys.of(spoiled, groupKeys)
+                    .select(groupKeys, lookup -> input.rows(pass, Moment.NEW, lookup)));
+            LogicalPlan recomputed = Plans.append(
+                    Change.signed(groups, 1),
+                    Expressions.as(Expressions.nullOf(DataTypes.LongType), Scanner.POSITION),
+                    Expressions.as(Expressions.literal(false), SPOILED));
+            return Netting.cancel(
+                    runner,
+                    runner.run(Plans.union(List.of(new Filter(new Not(SPOILED), merged.plan()), recomputed))),
+                    output());
         });
     }
 
     @Override
     public Description describe() {
         String by = groupKeys.stream().map(Attribute::name).collect(joining(", "));
-        boolean fragile = accumulators.stream().anyMatch(accumulator -> accumulator.removed().isPresent());
-        return new Description("Aggregate" + (by.isEmpty() ? "" : " by (" + by + ")"), "Stored values are adjusted by the change." + (fragile ? " A group that loses its least or greatest value, or a floating-point addend, is recomputed." : ""), "A row a group, with " + accumulators.size() + " running values");
+        boolean fragile = accumulators.stream()
+                .anyMatch(accumulator -> accumulator.removed().isPresent());
+        return new Description(
+                "Aggregate" + (by.isEmpty() ? "" : " by (" + by + ")"),
+                "Stored values are adjusted by the change."
+                        + (fragile
+                                ? " A group that loses its least or greatest value, or a floating-point addend, is recomputed."
+                                : ""),
+                "A row a group, with " + accumulators.size() + " running values");
     }
 
     private LogicalPlan compute(LogicalPlan rows) {
-        return grouped(rows, accumulators.stream().map(accumulator -> Expressions.as(accumulator.compute(), accumulator.state())).toList());
+        return grouped(
+                rows,
+                accumulators.stream()
+                        .map(accumulator -> Expressions.as(accumulator.compute(), accumulator.state()))
+                        .toList());
     }
 
     private LogicalPlan grouped(LogicalPlan rows, List<NamedExpression> values) {
-        return Plans.aggregate(rows, groupKeys, groupKeys.isEmpty() ? Plans.concat(List.of(Expressions.as(Expressions.literal(0), keys.get(0))), values) : values);
+        return Plans.aggregate(
+                rows,
+                groupKeys,
+                groupKeys.isEmpty()
+                        ? Plans.concat(List.of(Expressions.as(Expressions.literal(0), keys.get(0))), values)
+                        : values);
     }
 
     /** For each changed group its stored row as a delete and its merged row as an insert, marked if spoiled. */
@@ -106,17 +148,51 @@ public final class AdjustAggregate implements Stage {
         for (Accumulator accumulator : accumulators) {
             Expression merged = accumulator.merge(added(partials, accumulator.change()));
             values.add(merged);
-            accumulator.removed().filter(removed -> !change.onlyInserts()).ifPresent(removed -> spoiled.add(accumulator.isSpoiled(merged, added(partials, removed))));
+            accumulator
+                    .removed()
+                    .filter(removed -> !change.onlyInserts())
+                    .ifPresent(removed -> spoiled.add(accumulator.isSpoiled(merged, added(partials, removed))));
         }
-        List<Attribute> changedKeys = keys.stream().map(key -> Expressions.column(key.name(), key.dataType())).toList();
-        Rows groups = pass.runner().run(Plans.rename(grouped(change.plan(), partials), Plans.concat(changedKeys, partials.stream().map(NamedExpression::toAttribute).toList())));
-        LogicalPlan old = stored.scan(pass.scanner(), output(), Plans.concat(output(), List.of(Scanner.POSITION)), groups.lookup(changedKeys).translate(changedKeys, keys));
-        LogicalPlan joined = Plans.join(groups.plan(), old, LeftOuter$.MODULE$, AffectedKeys.sameKey(changedKeys, keys));
-        Expression remains = groupKeys.isEmpty() ? Expressions.literal(true) : new GreaterThan(values.get(0), Expressions.literal(0L));
-        List<Expression> delete = Plans.concat(output(), List.of(Expressions.onlyIf(new IsNotNull(Scanner.POSITION), Expressions.literal(-1)), Scanner.POSITION, Expressions.literal(false)));
-        List<Expression> insert = Plans.concat(Plans.<Expression>concat(changedKeys, values), List.of(Expressions.onlyIf(remains, Expressions.literal(1)), Expressions.nullOf(DataTypes.LongType), Expressions.isTrue(Expressions.any(spoiled))));
-        List<Attribute> columns = Plans.<Attribute>concat(output(), List.of(Change.SIGN, Scanner.POSITION, SPOILED)).stream().map(column -> column.withNullability(true)).toList();
-        return new Filter(new IsNotNull(Change.SIGN), new Expand(Scala.seq(List.of(Scala.seq(delete), Scala.seq(insert))), Scala.seq(columns), joined));
+        List<Attribute> changedKeys = keys.stream()
+                .map(key -> Expressions.column(key.name(), key.dataType()))
+                .toList();
+        Rows groups = pass.runner()
+                .run(Plans.rename(
+                        grouped(change.plan(), partials),
+                        Plans.concat(
+                                changedKeys,
+                                partials.stream()
+                                        .map(NamedExpression::toAttribute)
+                                        .toList())));
+        LogicalPlan old = stored.scan(
+                pass.scanner(),
+                output(),
+                Plans.concat(output(), List.of(Scanner.POSITION)),
+                groups.lookup(changedKeys).translate(changedKeys, keys));
+        LogicalPlan joined =
+                Plans.join(groups.plan(), old, LeftOuter$.MODULE$, AffectedKeys.sameKey(changedKeys, keys));
+        Expression remains = groupKeys.isEmpty()
+                ? Expressions.literal(true)
+                : new GreaterThan(values.get(0), Expressions.literal(0L));
+        List<Expression> delete = Plans.concat(
+                output(),
+                List.of(
+                        Expressions.onlyIf(new IsNotNull(Scanner.POSITION), Expressions.literal(-1)),
+                        Scanner.POSITION,
+                        Expressions.literal(false)));
+        List<Expression> insert = Plans.concat(
+                Plans.<Expression>concat(changedKeys, values),
+                List.of(
+                        Expressions.onlyIf(remains, Expressions.literal(1)),
+                        Expressions.nullOf(DataTypes.LongType),
+                        Expressions.isTrue(Expressions.any(spoiled))));
+        List<Attribute> columns =
+                Plans.<Attribute>concat(output(), List.of(Change.SIGN, Scanner.POSITION, SPOILED)).stream()
+                        .map(column -> column.withNullability(true))
+                        .toList();
+        return new Filter(
+                new IsNotNull(Change.SIGN),
+                new Expand(Scala.seq(List.of(Scala.seq(delete), Scala.seq(insert))), Scala.seq(columns), joined));
     }
 
     private static Attribute added(List<NamedExpression> columns, Expression value) {

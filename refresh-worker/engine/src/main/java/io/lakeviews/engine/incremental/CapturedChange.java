@@ -1,27 +1,29 @@
 package io.lakeviews.engine.incremental;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.stream.Collectors;
+import static java.util.stream.Collectors.groupingBy;
+
+import io.lakeviews.contracts.refresh.Reason;
 import io.lakeviews.engine.delta.DataFile;
 import io.lakeviews.engine.delta.DeletionVectors;
 import io.lakeviews.engine.delta.DeltaTables;
+import io.lakeviews.engine.delta.LogEntry;
+import io.lakeviews.engine.delta.TableState;
+import io.lakeviews.engine.scan.Slice;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import io.lakeviews.engine.delta.LogEntry;
-import java.util.stream.LongStream;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import java.nio.file.Path;
-import io.lakeviews.contracts.refresh.Reason;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import org.apache.spark.sql.delta.deletionvectors.RoaringBitmapArray;
-import io.lakeviews.engine.scan.Slice;
-import io.lakeviews.engine.delta.TableState;
-import static java.util.stream.Collectors.groupingBy;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The files that hold what changed between two versions of a table.
  *
@@ -38,10 +40,17 @@ public record CapturedChange(List<Slice> inserted, List<Slice> deleted, List<Dat
         Map<Term, Integer> weights = new LinkedHashMap<>();
         List<DataFile> feed = new ArrayList<>();
         boolean sameMetadata = true;
-        List<LogEntry> entries = LongStream.rangeClosed(old.version() + 1, version).mapToObj(next -> tables.entry(old.root(), next)).toList();
+        List<LogEntry> entries = LongStream.rangeClosed(old.version() + 1, version)
+                .mapToObj(next -> tables.entry(old.root(), next))
+                .toList();
         for (LogEntry entry : entries) {
-            if (entry.metadata().filter(changed -> !changed.partitionSchema().sameType(old.metadata().partitionSchema())).isPresent()) {
-                throw new FullRefreshNeeded(Reason.SOURCE_SCHEMA_CHANGED, "The partitioning of " + old.root().getFileName() + " changed.");
+            if (entry.metadata()
+                    .filter(changed ->
+                            !changed.partitionSchema().sameType(old.metadata().partitionSchema()))
+                    .isPresent()) {
+                throw new FullRefreshNeeded(
+                        Reason.SOURCE_SCHEMA_CHANGED,
+                        "The partitioning of " + old.root().getFileName() + " changed.");
             }
             sameMetadata &= entry.metadata().isEmpty();
         }
@@ -56,7 +65,8 @@ public record CapturedChange(List<Slice> inserted, List<Slice> deleted, List<Dat
             }
         }
         CapturedChange change = new CapturedChange(new ArrayList<>(), new ArrayList<>(), feed);
-        Map<String, List<Term>> byPath = weights.keySet().stream().collect(groupingBy(Term::path, LinkedHashMap::new, Collectors.toList()));
+        Map<String, List<Term>> byPath =
+                weights.keySet().stream().collect(groupingBy(Term::path, LinkedHashMap::new, Collectors.toList()));
         byPath.forEach((path, terms) -> {
             DataFile file = known.getOrDefault(path, old.files().get(path));
             // A writer may remove a file that the table never had.
@@ -67,23 +77,37 @@ public record CapturedChange(List<Slice> inserted, List<Slice> deleted, List<Dat
         return change;
     }
 
-    public boolean isEmpty() { return inserted.isEmpty() && deleted.isEmpty() && feed.isEmpty(); }
+    public boolean isEmpty() {
+        return inserted.isEmpty() && deleted.isEmpty() && feed.isEmpty();
+    }
 
-    public boolean onlyInserts() { return deleted.isEmpty() && feed.isEmpty(); }
+    public boolean onlyInserts() {
+        return deleted.isEmpty() && feed.isEmpty();
+    }
 
-    public long rowsInserted() { return inserted.stream().mapToLong(Slice::rows).sum() + feedRows() / 2; }
+    public long rowsInserted() {
+        return inserted.stream().mapToLong(Slice::rows).sum() + feedRows() / 2;
+    }
 
-    public long rowsDeleted() { return deleted.stream().mapToLong(Slice::rows).sum() + feedRows() / 2; }
+    public long rowsDeleted() {
+        return deleted.stream().mapToLong(Slice::rows).sum() + feedRows() / 2;
+    }
 
-    private long feedRows() { return feed.stream().mapToLong(DataFile::size).sum() / FEED_BYTES_PER_ROW; }
+    private long feedRows() {
+        return feed.stream().mapToLong(DataFile::size).sum() / FEED_BYTES_PER_ROW;
+    }
 
     private static void weigh(List<LogEntry.FileAction> actions, int sign, Map<Term, Integer> weights) {
-        actions.stream().filter(LogEntry.FileAction::dataChange).forEach(action -> weights.merge(new Term(action.file().path(), action.file().deleted()), sign, Integer::sum));
+        actions.stream()
+                .filter(LogEntry.FileAction::dataChange)
+                .forEach(action -> weights.merge(
+                        new Term(action.file().path(), action.file().deleted()), sign, Integer::sum));
     }
 
     private static Deque<DataFile> versions(DataFile file, List<Term> terms, Map<Term, Integer> weights, int sign) {
         Deque<DataFile> versions = new ArrayDeque<>();
-        terms.forEach(term -> versions.addAll(Collections.nCopies(Math.max(0, sign * weights.getOrDefault(term, 0)), file.withDeleted(term.deleted()))));
+        terms.forEach(term -> versions.addAll(Collections.nCopies(
+                Math.max(0, sign * weights.getOrDefault(term, 0)), file.withDeleted(term.deleted()))));
         return versions;
     }
 

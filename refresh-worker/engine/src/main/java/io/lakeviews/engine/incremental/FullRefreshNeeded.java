@@ -1,6 +1,7 @@
 package io.lakeviews.engine.incremental;
 
 import io.lakeviews.contracts.refresh.Reason;
+
 /** Says why a change cannot be applied incrementally. */
 public final class FullRefreshNeeded extends RuntimeException {
     private static final long serialVersionUID = 1L;
@@ -12,5 +13,7 @@ public final class FullRefreshNeeded extends RuntimeException {
         this.reason = reason;
     }
 
-    public Explained explained() { return new Explained(reason, String.valueOf(getMessage())); }
+    public Explained explained() {
+        return new Explained(reason, String.valueOf(getMessage()));
+    }
 }

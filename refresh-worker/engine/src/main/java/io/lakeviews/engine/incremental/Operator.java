@@ -1,13 +1,14 @@
 package io.lakeviews.engine.incremental;
 
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import java.util.List;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import com.google.common.collect.Sets;
 import io.lakeviews.engine.scan.Lookup;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import com.google.common.collect.Sets;
 import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+
 /** A step of a query, with its maintenance rule. Immutable; what belongs to one refresh is in the {@link Pass}. */
 public interface Operator {
     /** A row of EXPLAIN. */
@@ -28,6 +29,8 @@ public interface Operator {
     /** This operator and all beneath it, parents first, each once. */
     default List<Operator> tree() {
         Set<Operator> seen = Sets.newIdentityHashSet();
-        return Stream.concat(Stream.of(this), inputs().stream().flatMap(input -> input.tree().stream())).filter(seen::add).toList();
+        return Stream.concat(Stream.of(this), inputs().stream().flatMap(input -> input.tree().stream()))
+                .filter(seen::add)
+                .toList();
     }
 }

@@ -1,31 +1,35 @@
 package io.lakeviews.engine.incremental;
 
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.types.DataTypes;
-import io.lakeviews.engine.delta.FileChange;
-import java.util.IdentityHashMap;
-import java.util.stream.IntStream;
-import io.lakeviews.engine.delta.Layout;
-import java.util.List;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import java.util.Map;
-import java.util.Optional;
-import java.nio.file.Path;
+import static java.util.Objects.requireNonNull;
+
 import io.lakeviews.contracts.refresh.Reason;
+import io.lakeviews.engine.delta.FileChange;
+import io.lakeviews.engine.delta.Layout;
+import io.lakeviews.engine.delta.TableState;
 import io.lakeviews.engine.run.Rows;
 import io.lakeviews.engine.run.Runner;
 import io.lakeviews.engine.scan.Scanner;
 import io.lakeviews.engine.write.Stored;
-import org.apache.spark.sql.types.StructType;
-import java.util.function.Supplier;
 import io.lakeviews.engine.write.TableEditor;
-import io.lakeviews.engine.delta.TableState;
-import static java.util.Objects.requireNonNull;
+import java.nio.file.Path;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+
 /** One walk over a view's operators, from one state of its sources to another. Used by one thread. */
 public final class Pass {
     /** A source at both moments. In a full build they are the same. */
     public record Source(TableState before, TableState after, CapturedChange change) {
-        public static Source still(TableState state) { return new Source(state, state, new CapturedChange(List.of(), List.of(), List.of())); }
+        public static Source still(TableState state) {
+            return new Source(state, state, new CapturedChange(List.of(), List.of(), List.of()));
+        }
     }
 
     private final Runner runner;
@@ -42,7 +46,13 @@ public final class Pass {
     private long rowsRead;
 
     /** A stage with no old rows is built when it is first read. */
-    public Pass(Runner runner, Scanner scanner, Operator root, List<Source> sources, Path stageFolder, Map<Stage, Stored.Table> oldStages) {
+    public Pass(
+            Runner runner,
+            Scanner scanner,
+            Operator root,
+            List<Source> sources,
+            Path stageFolder,
+            Map<Stage, Stored.Table> oldStages) {
         this.runner = runner;
         this.scanner = scanner;
         this.editor = new TableEditor(runner, scanner);
@@ -52,18 +62,29 @@ public final class Pass {
         this.oldStages = oldStages;
     }
 
-    public Runner runner() { return runner; }
+    public Runner runner() {
+        return runner;
+    }
 
-    public Scanner scanner() { return scanner; }
+    public Scanner scanner() {
+        return scanner;
+    }
 
     /** The rows of the source files opened so far. */
-    public long rowsRead() { return rowsRead; }
+    public long rowsRead() {
+        return rowsRead;
+    }
 
-    public Optional<Change> change(Operator operator) { return remembered(changes, operator, () -> operator.derive(this)); }
+    public Optional<Change> change(Operator operator) {
+        return remembered(changes, operator, () -> operator.derive(this));
+    }
 
     /** The change, computed; empty if it has no rows. */
     public Optional<Rows> changedRows(Operator operator) {
-        return remembered(changedRows, operator, () -> change(operator).map(change -> runner.run(change.plan())).filter(rows -> !rows.isEmpty()));
+        return remembered(
+                changedRows,
+                operator,
+                () -> change(operator).map(change -> runner.run(change.plan())).filter(rows -> !rows.isEmpty()));
     }
 
     /** Brings the stage up to date if that has not been done. */
@@ -74,14 +95,26 @@ public final class Pass {
                 Layout layout = Layout.plain(stageFolder, schema(stage));
                 return new Stored.Table(layout, editor.append(layout, stage.compute(this)));
             }
-            return revision(stage).map(rows -> old.after(editor.delete(Stored.of(old), runner.filter(rows, Change.IS_DELETE)).get(0).plus(FileChange.replacing(List.of(), editor.append(old.layout(), runner.filter(rows, Change.IS_INSERT).plan()))))).orElse(old);
+            return revision(stage)
+                    .map(rows -> old.after(editor.delete(Stored.of(old), runner.filter(rows, Change.IS_DELETE))
+                            .get(0)
+                            .plus(FileChange.replacing(
+                                    List.of(),
+                                    editor.append(
+                                            old.layout(),
+                                            runner.filter(rows, Change.IS_INSERT)
+                                                    .plan())))))
+                    .orElse(old);
         });
     }
 
     /** Stored columns are named by position, since a query's own names may repeat. */
     public static StructType schema(Stage stage) {
         List<Attribute> columns = stage.output();
-        return DataTypes.createStructType(IntStream.range(0, columns.size()).mapToObj(i -> DataTypes.createStructField("c" + i, columns.get(i).dataType(), true)).toList());
+        return DataTypes.createStructType(IntStream.range(0, columns.size())
+                .mapToObj(
+                        i -> DataTypes.createStructField("c" + i, columns.get(i).dataType(), true))
+                .toList());
     }
 
     Stored stored(Stage stage, Moment moment) {
@@ -89,10 +122,15 @@ public final class Pass {
     }
 
     Optional<Rows> revision(Stage stage) {
-        return remembered(revisions, stage, () -> stage.revise(this, stored(stage, Moment.OLD)).filter(rows -> !rows.isEmpty()));
+        return remembered(
+                revisions,
+                stage,
+                () -> stage.revise(this, stored(stage, Moment.OLD)).filter(rows -> !rows.isEmpty()));
     }
 
-    Source source(int index) { return sources.get(index); }
+    Source source(int index) {
+        return sources.get(index);
+    }
 
     LogicalPlan scanSource(Scanner.Request request) {
         LogicalPlan scan = scanner.scan(request);

@@ -1,10 +1,11 @@
 package io.lakeviews.engine.incremental;
 
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import io.lakeviews.engine.scan.Lookup;
-import java.util.Optional;
 import io.lakeviews.engine.run.Rows;
+import io.lakeviews.engine.scan.Lookup;
 import io.lakeviews.engine.write.Stored;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+
 /**
  * An operator whose rows are stored. Its old rows are read and never recomputed, so that floats and ties cancel
  * exactly.

@@ -1,27 +1,28 @@
 package io.lakeviews.engine.plan;
 
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import io.lakeviews.contracts.views.Constraint;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import io.lakeviews.engine.spark.Expressions;
-import org.apache.spark.sql.catalyst.plans.logical.Filter;
-import org.apache.spark.sql.catalyst.expressions.IsNotNull;
 import io.lakeviews.contracts.errors.LakeviewsException;
-import java.util.List;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.execution.LogicalRDD;
-import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import java.util.Optional;
-import org.apache.spark.sql.catalyst.expressions.Or;
-import io.lakeviews.engine.spark.Plans;
+import io.lakeviews.contracts.errors.ViewError;
+import io.lakeviews.contracts.views.Constraint;
 import io.lakeviews.engine.incremental.ReadSource;
+import io.lakeviews.engine.spark.Expressions;
+import io.lakeviews.engine.spark.Plans;
 import io.lakeviews.engine.spark.SparkErrors;
-import org.apache.spark.sql.classic.SparkSession;
+import io.lakeviews.engine.spark.Trees;
 import io.lakeviews.engine.sql.SqlText;
 import io.lakeviews.engine.sql.StatementGuard;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.IsNotNull;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.Or;
+import org.apache.spark.sql.catalyst.plans.logical.Filter;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.classic.SparkSession;
+import org.apache.spark.sql.execution.LogicalRDD;
 import org.apache.spark.sql.types.StructType;
-import io.lakeviews.engine.spark.Trees;
-import io.lakeviews.contracts.errors.ViewError;
+
 /**
  * A view's constraints, ready to run.
  *
@@ -29,24 +30,45 @@ import io.lakeviews.contracts.errors.ViewError;
  */
 public record Checks(List<Constraint> rules, LogicalPlan template) {
     /** A row with a value in {@code exemptColumn} passes every rule. */
-    static Checks of(SparkSession session, StructType schema, List<Constraint> rules, Optional<String> exemptColumn, BoundClock clock) {
+    static Checks of(
+            SparkSession session,
+            StructType schema,
+            List<Constraint> rules,
+            Optional<String> exemptColumn,
+            BoundClock clock) {
         List<Attribute> columns = Plans.columns(schema);
         LogicalPlan leaf = new SourceReads(session).leaf(new ReadSource(0, "", columns, List.of()));
         Expression exempt = exempt(columns, exemptColumn);
-        NamedExpression[] passes = rules.stream().map(rule -> Expressions.as(new Or(exempt, Expressions.isTrue(condition(session, leaf, rule))), rule.name())).toArray(NamedExpression[]::new);
-        return new Checks(rules, rules.isEmpty() ? leaf : session.sessionState().optimizer().execute(clock.bind(Plans.append(leaf, passes))));
+        NamedExpression[] passes = rules.stream()
+                .map(rule ->
+                        Expressions.as(new Or(exempt, Expressions.isTrue(condition(session, leaf, rule))), rule.name()))
+                .toArray(NamedExpression[]::new);
+        return new Checks(
+                rules,
+                rules.isEmpty()
+                        ? leaf
+                        : session.sessionState().optimizer().execute(clock.bind(Plans.append(leaf, passes))));
     }
 
     static Expression exempt(List<Attribute> columns, Optional<String> exemptColumn) {
-        return Expressions.any(columns.stream().filter(column -> exemptColumn.filter(column.name()::equalsIgnoreCase).isPresent()).map(IsNotNull::new).toList());
+        return Expressions.any(columns.stream()
+                .filter(column ->
+                        exemptColumn.filter(column.name()::equalsIgnoreCase).isPresent())
+                .map(IsNotNull::new)
+                .toList());
     }
 
     /** {@code rows} start with the view's columns. */
     public LogicalPlan over(LogicalPlan rows) {
-        return rules.isEmpty() ? rows : Trees.rewrite(template, node -> node instanceof LogicalRDD ? Plans.rename(rows, Plans.output(node)) : node);
+        return rules.isEmpty()
+                ? rows
+                : Trees.rewrite(
+                        template, node -> node instanceof LogicalRDD ? Plans.rename(rows, Plans.output(node)) : node);
     }
 
-    public boolean dropsRows() { return rules.stream().anyMatch(rule -> rule.action() == Constraint.Action.DROP); }
+    public boolean dropsRows() {
+        return rules.stream().anyMatch(rule -> rule.action() == Constraint.Action.DROP);
+    }
 
     private static Expression condition(SparkSession session, LogicalPlan leaf, Constraint rule) {
         LogicalPlan analysed;
@@ -59,15 +81,20 @@ public record Checks(List<Constraint> rules, LogicalPlan template) {
             analysed = SqlText.analyse(session, parsed);
         } catch (Exception e) { // Scala throws checked exceptions undeclared.
             LakeviewsException cause = SparkErrors.translate(e);
-            throw cause.failure().is(ViewError.INVALID_CONSTRAINT) ? cause : invalid(rule, String.valueOf(cause.getMessage()));
+            throw cause.failure().is(ViewError.INVALID_CONSTRAINT)
+                    ? cause
+                    : invalid(rule, String.valueOf(cause.getMessage()));
         }
-        if (!(analysed instanceof Filter filter) || !(filter.child() instanceof LogicalRDD) || !filter.condition().deterministic()) {
+        if (!(analysed instanceof Filter filter)
+                || !(filter.child() instanceof LogicalRDD)
+                || !filter.condition().deterministic()) {
             throw invalid(rule, "it must depend on one row alone, and not be random.");
         }
         return filter.condition();
     }
 
     private static LakeviewsException invalid(Constraint rule, String why) {
-        return new LakeviewsException(ViewError.INVALID_CONSTRAINT, "The constraint " + rule.name() + " cannot be used: " + why);
+        return new LakeviewsException(
+                ViewError.INVALID_CONSTRAINT, "The constraint " + rule.name() + " cannot be used: " + why);
     }
 }

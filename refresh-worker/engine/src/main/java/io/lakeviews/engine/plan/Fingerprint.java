@@ -1,33 +1,52 @@
 package io.lakeviews.engine.plan;
 
-import io.lakeviews.engine.incremental.Explained;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.collect.Maps;
 import com.google.common.hash.Hashing;
 import io.lakeviews.contracts.json.Json;
-import java.util.List;
-import java.util.Map;
-import com.google.common.collect.Maps;
-import java.util.Optional;
-import java.util.regex.Pattern;
 import io.lakeviews.contracts.refresh.Reason;
-import org.apache.spark.sql.internal.SQLConf;
-import io.lakeviews.engine.spark.Sessions;
-import java.util.Set;
-import org.apache.spark.sql.classic.SparkSession;
-import java.util.TreeMap;
 import io.lakeviews.contracts.views.ViewDefinition;
 import io.lakeviews.contracts.views.ViewProperties;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import io.lakeviews.engine.incremental.Explained;
+import io.lakeviews.engine.spark.Sessions;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import org.apache.spark.sql.classic.SparkSession;
+import org.apache.spark.sql.internal.SQLConf;
+
 /** Digests of all that gives stored rows their meaning. While they stand, a change can be applied incrementally. */
 public record Fingerprint(String definition, String settings, String columns) {
     /** Raise it when a release stores different rows in a stage of the same schema. */
     private static final int RULES_VERSION = 1;
-    private static final Pattern ONLY_TUNES = Pattern.compile("spark\\.(databricks\\.delta\\..*|sql\\.(shuffle|adaptive|files|codegen|join|autoBroadcastJoinThreshold|broadcastTimeout).*)");
+
+    private static final Pattern ONLY_TUNES = Pattern.compile(
+            "spark\\.(databricks\\.delta\\..*|sql\\.(shuffle|adaptive|files|codegen|join|autoBroadcastJoinThreshold|broadcastTimeout).*)");
 
     static Fingerprint of(ViewDefinition view, Map<String, String> properties, SparkSession session, Object columns) {
         SQLConf conf = session.sessionState().conf();
         return new Fingerprint(
-                digest(List.of(view.queryDigest(), view.constraints(), view.hints(), view.partitionColumns(), new TreeMap<>(Maps.filterKeys(properties, Set.of(ViewProperties.STAMP_COLUMNS, "delta.columnMapping.mode")::contains)), "full".equals(properties.get(ViewProperties.REFRESH_POLICY)))),
-                digest(List.of(RULES_VERSION, session.version(), conf.ansiEnabled(), conf.sessionLocalTimeZone(), Maps.filterKeys(Sessions.sparkSettings(properties), key -> !ONLY_TUNES.matcher(key).matches()))),
+                digest(List.of(
+                        view.queryDigest(),
+                        view.constraints(),
+                        view.hints(),
+                        view.partitionColumns(),
+                        new TreeMap<>(Maps.filterKeys(
+                                properties,
+                                Set.of(ViewProperties.STAMP_COLUMNS, "delta.columnMapping.mode")::contains)),
+                        "full".equals(properties.get(ViewProperties.REFRESH_POLICY)))),
+                digest(List.of(
+                        RULES_VERSION,
+                        session.version(),
+                        conf.ansiEnabled(),
+                        conf.sessionLocalTimeZone(),
+                        Maps.filterKeys(
+                                Sessions.sparkSettings(properties),
+                                key -> !ONLY_TUNES.matcher(key).matches()))),
                 digest(columns));
     }
 
@@ -36,9 +55,14 @@ public record Fingerprint(String definition, String settings, String columns) {
             return Optional.of(new Explained(Reason.DEFINITION_CHANGED, "The view's definition changed."));
         }
         if (!settings.equals(old.settings)) {
-            return Optional.of(new Explained(Reason.SETTINGS_CHANGED, "A Spark setting that affects results changed, or Spark's version did."));
+            return Optional.of(new Explained(
+                    Reason.SETTINGS_CHANGED, "A Spark setting that affects results changed, or Spark's version did."));
         }
-        return columns.equals(old.columns) ? Optional.empty() : Optional.of(new Explained(Reason.SOURCE_SCHEMA_CHANGED, "A source column that the view reads was added, replaced or given another type."));
+        return columns.equals(old.columns)
+                ? Optional.empty()
+                : Optional.of(new Explained(
+                        Reason.SOURCE_SCHEMA_CHANGED,
+                        "A source column that the view reads was added, replaced or given another type."));
     }
 
     private static String digest(Object value) {

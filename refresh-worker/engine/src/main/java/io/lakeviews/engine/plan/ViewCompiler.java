@@ -1,55 +1,65 @@
 package io.lakeviews.engine.plan;
 
-import org.apache.spark.sql.catalyst.expressions.Attribute;
+import static java.util.Objects.requireNonNullElse;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import io.lakeviews.contracts.views.ClockUse;
-import org.apache.spark.sql.catalyst.optimizer.ColumnPruning;
-import io.lakeviews.engine.incremental.ComputeWhole;
-import io.lakeviews.contracts.views.Constraint;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.catalyst.util.DateTimeUtils;
-import org.apache.spark.sql.catalyst.analysis.EliminateSubqueryAliases;
-import io.lakeviews.engine.incremental.Explained;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.plans.logical.Filter;
-import io.lakeviews.engine.incremental.FullRefreshNeeded;
-import org.apache.spark.sql.catalyst.optimizer.InlineCTE;
-import java.time.Instant;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
-import io.lakeviews.engine.delta.Layout;
-import java.util.List;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import java.util.Map;
-import io.lakeviews.contracts.names.NameContext;
-import io.lakeviews.engine.incremental.Operator;
-import java.util.Optional;
-import org.apache.spark.sql.catalyst.expressions.Or;
-import io.lakeviews.engine.incremental.Pass;
-import io.lakeviews.engine.spark.Plans;
-import io.lakeviews.engine.incremental.ReadSource;
-import io.lakeviews.contracts.refresh.Reason;
-import io.lakeviews.engine.incremental.RecomputeAffectedKeys;
-import io.lakeviews.engine.spark.Scala;
-import io.lakeviews.engine.spark.Sessions;
-import io.lakeviews.engine.delta.SourceTable;
-import org.apache.spark.sql.classic.SparkSession;
 import com.google.common.base.Splitter;
-import io.lakeviews.engine.sql.SqlText;
-import io.lakeviews.engine.incremental.Stage;
-import java.util.stream.Stream;
-import org.apache.spark.sql.types.StructType;
-import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
+import io.lakeviews.contracts.names.NameContext;
 import io.lakeviews.contracts.names.TableName;
-import io.lakeviews.engine.spark.Trees;
+import io.lakeviews.contracts.refresh.Reason;
+import io.lakeviews.contracts.views.ClockUse;
+import io.lakeviews.contracts.views.Constraint;
 import io.lakeviews.contracts.views.ViewDefinition;
 import io.lakeviews.contracts.views.ViewProperties;
-import static java.util.Objects.requireNonNullElse;
+import io.lakeviews.engine.delta.Layout;
+import io.lakeviews.engine.delta.SourceTable;
+import io.lakeviews.engine.incremental.ComputeWhole;
+import io.lakeviews.engine.incremental.Explained;
+import io.lakeviews.engine.incremental.FullRefreshNeeded;
+import io.lakeviews.engine.incremental.Operator;
+import io.lakeviews.engine.incremental.Pass;
+import io.lakeviews.engine.incremental.ReadSource;
+import io.lakeviews.engine.incremental.RecomputeAffectedKeys;
+import io.lakeviews.engine.incremental.Stage;
+import io.lakeviews.engine.spark.Plans;
+import io.lakeviews.engine.spark.Scala;
+import io.lakeviews.engine.spark.Sessions;
+import io.lakeviews.engine.spark.Trees;
+import io.lakeviews.engine.sql.SqlText;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.analysis.EliminateSubqueryAliases;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Or;
+import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
+import org.apache.spark.sql.catalyst.optimizer.ColumnPruning;
+import org.apache.spark.sql.catalyst.optimizer.InlineCTE;
+import org.apache.spark.sql.catalyst.plans.logical.Filter;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.util.DateTimeUtils;
+import org.apache.spark.sql.classic.SparkSession;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+
 /** Turns a definition into a {@link ViewPlan}, and keeps the plans. Thread-safe. */
 public final class ViewCompiler {
     private static final int KEPT_PLANS = 5000;
-    private static final List<String> EXCLUDED_RULES = Stream.of("catalyst.optimizer.LimitPushDown", "catalyst.optimizer.LimitPushDownThroughWindow", "catalyst.optimizer.PushProjectionThroughLimitAndOffset", "catalyst.optimizer.MergeScalarSubqueries", "catalyst.optimizer.InjectRuntimeFilter", "execution.dynamicpruning.PartitionPruning").map(rule -> "org.apache.spark.sql." + rule).toList();
+    private static final List<String> EXCLUDED_RULES = Stream.of(
+                    "catalyst.optimizer.LimitPushDown",
+                    "catalyst.optimizer.LimitPushDownThroughWindow",
+                    "catalyst.optimizer.PushProjectionThroughLimitAndOffset",
+                    "catalyst.optimizer.MergeScalarSubqueries",
+                    "catalyst.optimizer.InjectRuntimeFilter",
+                    "execution.dynamicpruning.PartitionPruning")
+            .map(rule -> "org.apache.spark.sql." + rule)
+            .toList();
 
     private record Text(String query, NameContext context, Map<String, String> settings) {}
 
@@ -57,27 +67,47 @@ public final class ViewCompiler {
 
     private record Compiled(ViewPlan plan, Instant clock, ClockUse bound) {
         boolean holdsAt(Instant now) {
-            return bound == ClockUse.NONE || (bound == ClockUse.DATE && plan.date(now).equals(plan.date(clock)));
+            return bound == ClockUse.NONE
+                    || (bound == ClockUse.DATE && plan.date(now).equals(plan.date(clock)));
         }
     }
 
     private final Sessions sessions;
-    private final Cache<Text, List<TableName>> names = Caffeine.newBuilder().maximumSize(KEPT_PLANS).build();
-    private final Cache<Key, Compiled> plans = Caffeine.newBuilder().maximumSize(KEPT_PLANS).build();
+    private final Cache<Text, List<TableName>> names =
+            Caffeine.newBuilder().maximumSize(KEPT_PLANS).build();
+    private final Cache<Key, Compiled> plans =
+            Caffeine.newBuilder().maximumSize(KEPT_PLANS).build();
 
-    public ViewCompiler(Sessions sessions) { this.sessions = sessions; }
+    public ViewCompiler(Sessions sessions) {
+        this.sessions = sessions;
+    }
 
     /** The tables that the query names, in the order of their first mention. */
     public List<TableName> sourceNames(ViewDefinition view, Map<String, String> properties) {
-        return names.get(new Text(requireNonNullElse(view.query(), "SELECT *"), view.context(), Sessions.sparkSettings(properties)), text -> {
-            SparkSession session = sessions.forView(properties);
-            return session.withActive(() -> SqlText.tables(ViewQuery.parse(session, text.query())).stream().map(table -> view.context().resolve(Scala.list(table.multipartIdentifier()))).distinct().toList());
-        });
+        return names.get(
+                new Text(
+                        requireNonNullElse(view.query(), "SELECT *"),
+                        view.context(),
+                        Sessions.sparkSettings(properties)),
+                text -> {
+                    SparkSession session = sessions.forView(properties);
+                    return session.withActive(() -> SqlText.tables(ViewQuery.parse(session, text.query())).stream()
+                            .map(table -> view.context().resolve(Scala.list(table.multipartIdentifier())))
+                            .distinct()
+                            .toList());
+                });
     }
 
     /** The sources are in the order of {@link #sourceNames}; a file view has just its landing table. */
-    public ViewPlan compile(ViewDefinition view, Map<String, String> properties, List<SourceTable> sources, Instant clock) {
-        Key key = new Key(view, properties, sources.stream().map(source -> source.state().metadata().schemaString() + source.state().metadata().partitionColumns()).toList());
+    public ViewPlan compile(
+            ViewDefinition view, Map<String, String> properties, List<SourceTable> sources, Instant clock) {
+        Key key = new Key(
+                view,
+                properties,
+                sources.stream()
+                        .map(source -> source.state().metadata().schemaString()
+                                + source.state().metadata().partitionColumns())
+                        .toList());
         Compiled known = plans.getIfPresent(key);
         if (known == null || !known.holdsAt(clock)) {
             SparkSession session = sessions.forPlanning(properties, EXCLUDED_RULES);
@@ -88,26 +118,59 @@ public final class ViewCompiler {
     }
 
     /** The query as plain Spark would run it over other readers of the same sources, less the dropped rows. */
-    public static LogicalPlan plain(SparkSession session, ViewDefinition view, ViewPlan plan, List<SourceTable> sources, IntFunction<LogicalPlan> reader, Instant clock) {
-        LogicalPlan rows = ViewColumns.storable(ViewQuery.analyse(session, view, sources, reader), plan.partitionColumns());
+    public static LogicalPlan plain(
+            SparkSession session,
+            ViewDefinition view,
+            ViewPlan plan,
+            List<SourceTable> sources,
+            IntFunction<LogicalPlan> reader,
+            Instant clock) {
+        LogicalPlan rows =
+                ViewColumns.storable(ViewQuery.analyse(session, view, sources, reader), plan.partitionColumns());
         for (Constraint rule : view.constraints()) {
             if (rule.action() == Constraint.Action.DROP) {
                 Expression passes = SqlText.expression(session, rule.condition());
-                rows = new Filter(new Or(passes, Checks.exempt(Plans.output(rows), ViewQuery.corruptRecordColumn(view))), rows);
+                rows = new Filter(
+                        new Or(passes, Checks.exempt(Plans.output(rows), ViewQuery.corruptRecordColumn(view))), rows);
             }
         }
         return new BoundClock(clock).bind(SqlText.analyse(session, rows));
     }
 
-    private Compiled compile(SparkSession session, ViewDefinition view, Map<String, String> properties, List<SourceTable> sources, Instant instant) {
+    private Compiled compile(
+            SparkSession session,
+            ViewDefinition view,
+            Map<String, String> properties,
+            List<SourceTable> sources,
+            Instant instant) {
         SourceReads reads = new SourceReads(session);
-        LogicalPlan query = ViewColumns.storable(ViewQuery.analyse(session, view, sources, i -> reads.leaf(new ReadSource(i, sources.get(i).name().toString(), Plans.columns(sources.get(i).columns().asNullable()), List.of()))), view.partitionColumns());
+        LogicalPlan query = ViewColumns.storable(
+                ViewQuery.analyse(
+                        session,
+                        view,
+                        sources,
+                        i -> reads.leaf(new ReadSource(
+                                i,
+                                sources.get(i).name().toString(),
+                                Plans.columns(sources.get(i).columns().asNullable()),
+                                List.of()))),
+                view.partitionColumns());
         StructType schema = ViewColumns.schema(query);
-        List<Integer> stamps = ViewColumns.find(schema, Splitter.on(',').trimResults().omitEmptyStrings().splitToList(properties.getOrDefault(ViewProperties.STAMP_COLUMNS, "")), ViewProperties.STAMP_COLUMNS);
+        List<Integer> stamps = ViewColumns.find(
+                schema,
+                Splitter.on(',')
+                        .trimResults()
+                        .omitEmptyStrings()
+                        .splitToList(properties.getOrDefault(ViewProperties.STAMP_COLUMNS, "")),
+                ViewProperties.STAMP_COLUMNS);
         BoundClock clock = new BoundClock(instant);
         Checks checks = Checks.of(session, schema, view.constraints(), ViewQuery.corruptRecordColumn(view), clock);
-        Optional<Explained> alwaysFull = clock.use() == ClockUse.TIME ? Optional.of(new Explained(Reason.READS_TIME, "A constraint reads the time of day. Compare with current_date() instead.")) : volatility(query, stamps);
-        LogicalPlan optimised = reads.narrowed(session.sessionState().optimizer().execute(clock.bind(inlined(query))));
+        Optional<Explained> alwaysFull = clock.use() == ClockUse.TIME
+                ? Optional.of(new Explained(
+                        Reason.READS_TIME, "A constraint reads the time of day. Compare with current_date() instead."))
+                : volatility(query, stamps);
+        LogicalPlan optimised =
+                reads.narrowed(session.sessionState().optimizer().execute(clock.bind(inlined(query))));
         ClockUse use = alwaysFull.isPresent() ? ClockUse.TIME : clock.readsDate() ? ClockUse.DATE : ClockUse.NONE;
         Operator root = new ComputeWhole(optimised, reads::of);
         if ("full".equals(properties.get(ViewProperties.REFRESH_POLICY))) {
@@ -119,15 +182,42 @@ public final class ViewCompiler {
             alwaysFull = Optional.of(e.explained());
         }
         // A stamp is not reproducible, so a stage cannot find its rows in the view.
-        List<Stage> stages = root.tree().stream().skip(stamps.isEmpty() ? 1 : 0).filter(Stage.class::isInstance).map(Stage.class::cast).toList();
-        Fingerprint fingerprint = Fingerprint.of(view, properties, session, List.of(schema.json(), stages.stream().map(stage -> Pass.schema(stage).json()).toList(), columnsRead(root, sources)));
-        ViewPlan plan = new ViewPlan(root, stages, schema, ViewColumns.partitioning(schema, view.partitionColumns()), checks, stamps, view.hints().stream().map(hint -> ViewColumns.find(schema, hint.columns(), "REFRESH_HINT " + hint.name())).toList(), use, clock.readsDate(), DateTimeUtils.getZoneId(session.sessionState().conf().sessionLocalTimeZone()), alwaysFull, fingerprint);
+        List<Stage> stages = root.tree().stream()
+                .skip(stamps.isEmpty() ? 1 : 0)
+                .filter(Stage.class::isInstance)
+                .map(Stage.class::cast)
+                .toList();
+        Fingerprint fingerprint = Fingerprint.of(
+                view,
+                properties,
+                session,
+                List.of(
+                        schema.json(),
+                        stages.stream().map(stage -> Pass.schema(stage).json()).toList(),
+                        columnsRead(root, sources)));
+        ViewPlan plan = new ViewPlan(
+                root,
+                stages,
+                schema,
+                ViewColumns.partitioning(schema, view.partitionColumns()),
+                checks,
+                stamps,
+                view.hints().stream()
+                        .map(hint -> ViewColumns.find(schema, hint.columns(), "REFRESH_HINT " + hint.name()))
+                        .toList(),
+                use,
+                clock.readsDate(),
+                DateTimeUtils.getZoneId(session.sessionState().conf().sessionLocalTimeZone()),
+                alwaysFull,
+                fingerprint);
         return new Compiled(plan, instant, clock.use());
     }
 
     private static Operator maintained(Operator root) {
         for (Operator operator : root.tree()) {
-            if (operator instanceof RecomputeAffectedKeys stage && stage.inputKeys().isEmpty() && ReadSource.allBeneath(stage.input(), root)) {
+            if (operator instanceof RecomputeAffectedKeys stage
+                    && stage.inputKeys().isEmpty()
+                    && ReadSource.allBeneath(stage.input(), root)) {
                 throw new FullRefreshNeeded(Reason.NO_KEY, stage.noKey());
             }
         }
@@ -137,16 +227,31 @@ public final class ViewCompiler {
     /** Why the query can give other rows for the same sources. */
     private static Optional<Explained> volatility(LogicalPlan query, List<Integer> stamps) {
         List<Attribute> columns = Plans.output(query);
-        LogicalPlan unstamped = Plans.project(inlined(query), IntStream.range(0, columns.size()).filter(i -> !stamps.contains(i)).mapToObj(columns::get).toList());
+        LogicalPlan unstamped = Plans.project(
+                inlined(query),
+                IntStream.range(0, columns.size())
+                        .filter(i -> !stamps.contains(i))
+                        .mapToObj(columns::get)
+                        .toList());
         for (LogicalPlan before = query; !before.fastEquals(unstamped); ) {
             before = unstamped;
             unstamped = ColumnPruning.apply(EliminateSubqueryAliases.apply(unstamped));
         }
         if (BoundClock.readsTime(unstamped)) {
-            return Optional.of(new Explained(Reason.READS_TIME, "The query reads the time of day. If a column only says when a row was written, name it in " + ViewProperties.STAMP_COLUMNS + "."));
+            return Optional.of(new Explained(
+                    Reason.READS_TIME,
+                    "The query reads the time of day. If a column only says when a row was written, name it in "
+                            + ViewProperties.STAMP_COLUMNS + "."));
         }
-        return Trees.expressions(query).filter(part -> !part.deterministic() && !(part instanceof SubqueryExpression) && Scala.list(part.children()).stream().allMatch(Expression::deterministic)).findFirst()
-                .map(call -> new Explained(Reason.NON_DETERMINISTIC, call.prettyName() + "() gives another value each time. Derive the value from the row, as with a hash."));
+        return Trees.expressions(query)
+                .filter(part -> !part.deterministic()
+                        && !(part instanceof SubqueryExpression)
+                        && Scala.list(part.children()).stream().allMatch(Expression::deterministic))
+                .findFirst()
+                .map(call -> new Explained(
+                        Reason.NON_DETERMINISTIC,
+                        call.prettyName()
+                                + "() gives another value each time. Derive the value from the row, as with a hash."));
     }
 
     private static LogicalPlan inlined(LogicalPlan query) {
@@ -155,9 +260,18 @@ public final class ViewCompiler {
     }
 
     private static List<String> columnsRead(Operator root, List<SourceTable> sources) {
-        return root.tree().stream().filter(ReadSource.class::isInstance).map(ReadSource.class::cast).flatMap(read -> {
-            Layout layout = sources.get(read.source()).state().layout();
-            return read.fields(layout).stream().map(field -> read.source() + ":" + field.name() + ":" + DataTypes.createStructType(List.of(layout.forReading(field))).json());
-        }).distinct().sorted().toList();
+        return root.tree().stream()
+                .filter(ReadSource.class::isInstance)
+                .map(ReadSource.class::cast)
+                .flatMap(read -> {
+                    Layout layout = sources.get(read.source()).state().layout();
+                    return read.fields(layout).stream()
+                            .map(field -> read.source() + ":" + field.name() + ":"
+                                    + DataTypes.createStructType(List.of(layout.forReading(field)))
+                                            .json());
+                })
+                .distinct()
+                .sorted()
+                .toList();
     }
 }

@@ -1,17 +1,18 @@
 package io.lakeviews.engine.plan;
 
-import org.apache.spark.sql.catalyst.expressions.Attribute;
 import io.lakeviews.contracts.views.ClockUse;
 import io.lakeviews.engine.incremental.Explained;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.time.LocalDate;
 import io.lakeviews.engine.incremental.Operator;
-import java.util.Optional;
 import io.lakeviews.engine.incremental.Stage;
-import org.apache.spark.sql.types.StructType;
+import java.time.Instant;
+import java.time.LocalDate;
 import java.time.ZoneId;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.types.StructType;
+
 /**
  * A view's query, compiled for one schema of its sources and one reading of the clock. It knows no files.
  *
@@ -20,17 +21,36 @@ import java.time.ZoneId;
  * @param hintKeys the ordinals of each REFRESH_HINT's columns
  * @param alwaysFull why no change can be applied incrementally, if that is so
  */
-public record ViewPlan(Operator root, List<Stage> stages, StructType schema, List<String> partitionColumns, Checks checks, List<Integer> stamps, List<List<Integer>> hintKeys, ClockUse clockUse, boolean readsDate, ZoneId zone, Optional<Explained> alwaysFull, Fingerprint fingerprint) {
+public record ViewPlan(
+        Operator root,
+        List<Stage> stages,
+        StructType schema,
+        List<String> partitionColumns,
+        Checks checks,
+        List<Integer> stamps,
+        List<List<Integer>> hintKeys,
+        ClockUse clockUse,
+        boolean readsDate,
+        ZoneId zone,
+        Optional<Explained> alwaysFull,
+        Fingerprint fingerprint) {
     /** The stage whose stored rows are the view's own, if it has one. */
     public Optional<Stage> ownStage() {
-        return root instanceof Stage stage && stages.stream().noneMatch(hidden -> hidden == root) ? Optional.of(stage) : Optional.empty();
+        return root instanceof Stage stage && stages.stream().noneMatch(hidden -> hidden == root)
+                ? Optional.of(stage)
+                : Optional.empty();
     }
 
     /** The columns that tell one row from another. */
     public List<Attribute> identity() {
         List<Attribute> columns = root.output();
-        return IntStream.range(0, columns.size()).filter(i -> !stamps.contains(i)).mapToObj(columns::get).toList();
+        return IntStream.range(0, columns.size())
+                .filter(i -> !stamps.contains(i))
+                .mapToObj(columns::get)
+                .toList();
     }
 
-    public LocalDate date(Instant clock) { return LocalDate.ofInstant(clock, zone); }
+    public LocalDate date(Instant clock) {
+        return LocalDate.ofInstant(clock, zone);
+    }
 }

@@ -1,33 +1,35 @@
 package io.lakeviews.engine.plan;
 
-import org.apache.spark.sql.AnalysisException;
-import io.lakeviews.engine.files.FileOptions;
-import io.lakeviews.engine.files.FileViewQuery;
-import io.lakeviews.contracts.names.Identifiers;
-import java.util.function.IntFunction;
-import io.lakeviews.contracts.errors.LakeviewsException;
-import java.util.List;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import java.util.NavigableMap;
-import java.util.Optional;
-import io.lakeviews.engine.spark.Plans;
-import io.lakeviews.engine.spark.Scala;
-import java.util.Set;
-import com.google.common.collect.Sets;
-import io.lakeviews.engine.delta.SourceTable;
-import io.lakeviews.engine.spark.SparkErrors;
-import org.apache.spark.sql.classic.SparkSession;
-import io.lakeviews.engine.sql.SqlText;
-import io.lakeviews.engine.sql.StatementGuard;
-import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
-import io.lakeviews.contracts.names.TableName;
-import java.util.TreeMap;
-import io.lakeviews.engine.spark.Trees;
-import org.apache.spark.sql.catalyst.analysis.UnresolvedRelation;
-import io.lakeviews.contracts.views.ViewDefinition;
-import io.lakeviews.contracts.errors.ViewError;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.Sets;
+import io.lakeviews.contracts.errors.LakeviewsException;
+import io.lakeviews.contracts.errors.ViewError;
+import io.lakeviews.contracts.names.Identifiers;
+import io.lakeviews.contracts.names.TableName;
+import io.lakeviews.contracts.views.ViewDefinition;
+import io.lakeviews.engine.delta.SourceTable;
+import io.lakeviews.engine.files.FileOptions;
+import io.lakeviews.engine.files.FileViewQuery;
+import io.lakeviews.engine.spark.Plans;
+import io.lakeviews.engine.spark.Scala;
+import io.lakeviews.engine.spark.SparkErrors;
+import io.lakeviews.engine.spark.Trees;
+import io.lakeviews.engine.sql.SqlText;
+import io.lakeviews.engine.sql.StatementGuard;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.IntFunction;
+import org.apache.spark.sql.AnalysisException;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedRelation;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
+import org.apache.spark.sql.classic.SparkSession;
+
 /** Parses and analyses the SELECT of a view. */
 public final class ViewQuery {
     private ViewQuery() {}
@@ -39,25 +41,34 @@ public final class ViewQuery {
     }
 
     /** {@code reader} gives a fresh leaf for the source of that index. */
-    static LogicalPlan analyse(SparkSession session, ViewDefinition view, List<SourceTable> sources, IntFunction<LogicalPlan> reader) {
+    static LogicalPlan analyse(
+            SparkSession session, ViewDefinition view, List<SourceTable> sources, IntFunction<LogicalPlan> reader) {
         LogicalPlan parsed = parse(session, requireNonNullElse(view.query(), "SELECT *"));
         List<TableName> names = sources.stream().map(SourceTable::name).toList();
-        LogicalPlan bound = view.fileOptions() != null ? FileViewQuery.over(parsed, reader.apply(0)) : SqlText.withTables(parsed, parts -> {
-            TableName name = view.context().resolve(parts);
-            return SqlText.named(name, reader.apply(names.indexOf(name)));
-        });
+        LogicalPlan bound = view.fileOptions() != null
+                ? FileViewQuery.over(parsed, reader.apply(0))
+                : SqlText.withTables(parsed, parts -> {
+                    TableName name = view.context().resolve(parts);
+                    return SqlText.named(name, reader.apply(names.indexOf(name)));
+                });
         try {
             return SqlText.analyse(session, bound);
         } catch (Exception e) { // Scala throws checked exceptions undeclared.
             if (e instanceof AnalysisException failure && "UNRESOLVED_ROUTINE".equals(failure.getCondition())) {
-                throw new LakeviewsException(ViewError.UDF_IN_VIEW, "A view can call only built-in functions, and " + failure.getMessageParameters().get("routineName") + " is not one. Check its spelling, or write its logic in SQL.", e);
+                throw new LakeviewsException(
+                        ViewError.UDF_IN_VIEW,
+                        "A view can call only built-in functions, and "
+                                + failure.getMessageParameters().get("routineName")
+                                + " is not one. Check its spelling, or write its logic in SQL.",
+                        e);
             }
             throw SparkErrors.translate(e);
         }
     }
 
     static Optional<String> corruptRecordColumn(ViewDefinition view) {
-        return Optional.ofNullable(view.fileOptions()).flatMap(options -> FileOptions.of(options, view.properties()).corruptColumn());
+        return Optional.ofNullable(view.fileOptions())
+                .flatMap(options -> FileOptions.of(options, view.properties()).corruptColumn());
     }
 
     /** The view's text with each mention of one table changed to another. */
@@ -65,12 +76,23 @@ public final class ViewQuery {
         String query = requireNonNull(view.query());
         LogicalPlan parsed = parse(session, query);
         Set<LogicalPlan> aliased = Sets.newIdentityHashSet();
-        Trees.nodes(parsed).stream().filter(SubqueryAlias.class::isInstance).forEach(alias -> aliased.add(Plans.child(alias)));
+        Trees.nodes(parsed).stream()
+                .filter(SubqueryAlias.class::isInstance)
+                .forEach(alias -> aliased.add(Plans.child(alias)));
         // Spark counts code points.
         NavigableMap<Integer, UnresolvedRelation> mentions = new TreeMap<>();
-        SqlText.tables(parsed).stream().filter(table -> view.context().resolve(Scala.list(table.multipartIdentifier())).equals(from)).forEach(table -> mentions.put((int) table.origin().startIndex().get(), table));
+        SqlText.tables(parsed).stream()
+                .filter(table -> view.context()
+                        .resolve(Scala.list(table.multipartIdentifier()))
+                        .equals(from))
+                .forEach(table -> mentions.put((int) table.origin().startIndex().get(), table));
         StringBuilder text = new StringBuilder(query);
-        mentions.descendingMap().forEach((start, table) -> text.replace(query.offsetByCodePoints(0, start), query.offsetByCodePoints(0, (int) table.origin().stopIndex().get() + 1), to + (aliased.contains(table) ? "" : " AS " + Identifiers.quoted(from.table()))));
+        mentions.descendingMap()
+                .forEach((start, table) -> text.replace(
+                        query.offsetByCodePoints(0, start),
+                        query.offsetByCodePoints(
+                                0, (int) table.origin().stopIndex().get() + 1),
+                        to + (aliased.contains(table) ? "" : " AS " + Identifiers.quoted(from.table()))));
         return text.toString();
     }
 }

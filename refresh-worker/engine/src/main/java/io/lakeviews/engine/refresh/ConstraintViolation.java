@@ -1,9 +1,10 @@
 package io.lakeviews.engine.refresh;
 
-import io.lakeviews.contracts.errors.LakeviewsException;
-import java.util.List;
 import com.google.common.base.Throwables;
+import io.lakeviews.contracts.errors.LakeviewsException;
 import io.lakeviews.contracts.errors.ViewError;
+import java.util.List;
+
 /** A row broke a FAIL rule. */
 public final class ConstraintViolation extends RuntimeException {
     private static final long serialVersionUID = 1L;
@@ -17,6 +18,10 @@ public final class ConstraintViolation extends RuntimeException {
 
     /** The rules behind a failure, however Spark wrapped it. */
     public static List<String> rulesIn(Throwable failure) {
-        return Throwables.getCausalChain(failure).stream().filter(ConstraintViolation.class::isInstance).map(cause -> ((ConstraintViolation) cause).rule).distinct().toList();
+        return Throwables.getCausalChain(failure).stream()
+                .filter(ConstraintViolation.class::isInstance)
+                .map(cause -> ((ConstraintViolation) cause).rule)
+                .distinct()
+                .toList();
     }
 }

@@ -1,40 +1,43 @@
 package io.lakeviews.engine.refresh;
 
+import static java.util.Objects.requireNonNull;
+
+import io.lakeviews.contracts.refresh.RefreshPolicy;
 import io.lakeviews.engine.delta.Commit;
 import io.lakeviews.engine.delta.DataFile;
 import io.lakeviews.engine.delta.DeletionVectors;
-import io.lakeviews.lake.DeltaLogFiles;
-import io.lakeviews.engine.storage.Disk;
-import java.time.Duration;
 import io.lakeviews.engine.delta.FileChange;
+import io.lakeviews.engine.delta.TableState;
+import io.lakeviews.engine.run.Runner;
+import io.lakeviews.engine.storage.Disk;
+import io.lakeviews.engine.write.Manifests;
+import io.lakeviews.engine.write.Stored;
+import io.lakeviews.engine.write.TableEditor;
+import io.lakeviews.engine.write.Upkeep;
+import io.lakeviews.lake.DeltaLogFiles;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
-import io.lakeviews.engine.write.Manifests;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.nio.file.Path;
-import io.lakeviews.contracts.refresh.RefreshPolicy;
-import io.lakeviews.engine.run.Runner;
 import java.util.Set;
-import io.lakeviews.engine.write.Stored;
-import java.util.stream.Stream;
-import io.lakeviews.engine.write.TableEditor;
-import io.lakeviews.engine.delta.TableState;
 import java.util.function.UnaryOperator;
-import io.lakeviews.engine.write.Upkeep;
-import static java.util.Objects.requireNonNull;
+import java.util.stream.Stream;
+
 /** Keeps a view and its hidden tables in good shape, after a refresh has reported. Never touches a source. */
 public final class Maintenance {
     private static final Duration VACUUM_INTERVAL = Duration.ofDays(1);
     /** Lets a query of the quarantine finish. */
     private static final Duration STATE_RETENTION = Duration.ofMinutes(10);
-    
 
     private final EngineParts parts;
 
-    public Maintenance(EngineParts parts) { this.parts = parts; }
+    public Maintenance(EngineParts parts) {
+        this.parts = parts;
+    }
 
     /** The caller keeps this process's refreshes of the view out meanwhile. */
     public void run(ViewHome home) {
@@ -46,9 +49,13 @@ public final class Maintenance {
             });
             Optional<TableState> view = parts.tables().latest(home.table());
             Optional<Progress> progress = view.flatMap(Progress::of);
-            if (progress.isPresent() && RefreshDecision.changedOutside(parts.tables(), view.orElseThrow(), progress.get()).isEmpty()) {
-                TableState compacted = compact(upkeep, home, view.get(), progress.get()).orElse(view.get());
-                if (upkeep.checkpointIfDue(compacted) || progress.get().outcome().policy() == RefreshPolicy.FULL) {
+            if (progress.isPresent()
+                    && RefreshDecision.changedOutside(parts.tables(), view.orElseThrow(), progress.get())
+                            .isEmpty()) {
+                TableState compacted =
+                        compact(upkeep, home, view.get(), progress.get()).orElse(view.get());
+                if (upkeep.checkpointIfDue(compacted)
+                        || progress.get().outcome().policy() == RefreshPolicy.FULL) {
                     sweep(home, compacted);
                 }
                 vacuumDaily(compacted, home.hidden().resolve("vacuumed"));
@@ -63,28 +70,35 @@ public final class Maintenance {
             return change.isEmpty() ? name : Manifests.write(table.after(change));
         };
         List<String> stages = progress.stages().stream().map(compacted).toList();
-        String quarantine = Optional.ofNullable(progress.quarantine()).map(compacted).orElse(null);
-        FileChange change = upkeep.compact(new Stored.Table(view.layout(), List.copyOf(view.files().values())));
+        String quarantine =
+                Optional.ofNullable(progress.quarantine()).map(compacted).orElse(null);
+        FileChange change = upkeep.compact(
+                new Stored.Table(view.layout(), List.copyOf(view.files().values())));
         if (change.isEmpty() && stages.equals(progress.stages()) && Objects.equals(quarantine, progress.quarantine())) {
             return Optional.empty();
         }
         Commit commit = new Commit(view.root(), Optional.of(view), "OPTIMIZE").rearrange(change);
-        return parts.tables().commit(progress.withFiles(commit.version(), stages, quarantine).recordIn(commit));
+        return parts.tables()
+                .commit(progress.withFiles(commit.version(), stages, quarantine).recordIn(commit));
     }
 
     /** A file older than the last commit and not named by it belongs to an attempt that can never commit. */
     private static void sweep(ViewHome home, TableState view) {
         Progress progress = Progress.of(view).orElseThrow();
         Set<Path> live = new HashSet<>();
-        Stream.concat(progress.stages().stream(), Stream.ofNullable(progress.quarantine())).forEach(name -> {
-            live.add(home.state().resolve(name));
-            for (DataFile file : Manifests.read(home.state(), name).files()) {
-                live.add(file.location(home.state()));
-                DeletionVectors.location(home.state(), file).ifPresent(live::add);
-            }
-        });
-        long before = DeltaLogFiles.commit(view.root(), view.version()).toFile().lastModified() - STATE_RETENTION.toMillis();
-        Disk.children(home.state()).stream().filter(file -> !live.contains(file) && file.toFile().lastModified() < before).forEach(Disk::deleteQuietly);
+        Stream.concat(progress.stages().stream(), Stream.ofNullable(progress.quarantine()))
+                .forEach(name -> {
+                    live.add(home.state().resolve(name));
+                    for (DataFile file : Manifests.read(home.state(), name).files()) {
+                        live.add(file.location(home.state()));
+                        DeletionVectors.location(home.state(), file).ifPresent(live::add);
+                    }
+                });
+        long before =
+                DeltaLogFiles.commit(view.root(), view.version()).toFile().lastModified() - STATE_RETENTION.toMillis();
+        Disk.children(home.state()).stream()
+                .filter(file -> !live.contains(file) && file.toFile().lastModified() < before)
+                .forEach(Disk::deleteQuietly);
     }
 
     /** Delta's own VACUUM and log clean-up, which honour the table's retention properties. */

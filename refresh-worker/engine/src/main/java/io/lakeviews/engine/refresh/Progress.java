@@ -1,18 +1,19 @@
 package io.lakeviews.engine.refresh;
 
+import io.lakeviews.contracts.json.Json;
+import io.lakeviews.contracts.refresh.RefreshOutcome;
+import io.lakeviews.contracts.views.ViewDefinition;
 import io.lakeviews.engine.delta.Commit;
+import io.lakeviews.engine.delta.TableState;
 import io.lakeviews.engine.plan.Fingerprint;
 import io.lakeviews.engine.storage.Formats;
-import java.time.Instant;
-import io.lakeviews.contracts.json.Json;
 import io.lakeviews.engine.tables.LakeTables;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import io.lakeviews.contracts.refresh.RefreshOutcome;
-import io.lakeviews.engine.delta.TableState;
-import io.lakeviews.contracts.views.ViewDefinition;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What a view's rows reflect. It is part of the commit that holds those rows.
  *
@@ -21,18 +22,43 @@ import io.lakeviews.contracts.views.ViewDefinition;
  * @param quarantine the manifest of the dropped rows, if the view has a DROP rule
  * @param outcome of the command, for when it is repeated
  */
-public record Progress(int format, long version, long sequence, String commandId, ViewDefinition definition, Map<String, String> properties, Fingerprint fingerprint, Instant clock, List<String> stages, @Nullable String quarantine, RefreshOutcome outcome) {
+public record Progress(
+        int format,
+        long version,
+        long sequence,
+        String commandId,
+        ViewDefinition definition,
+        Map<String, String> properties,
+        Fingerprint fingerprint,
+        Instant clock,
+        List<String> stages,
+        @Nullable String quarantine,
+        RefreshOutcome outcome) {
     static final int FORMAT = 1;
     private static final String DOMAIN = LakeTables.VIEW_DOMAIN;
 
     /** Empty for a table that is no view. */
     public static Optional<Progress> of(TableState table) {
-        return Optional.ofNullable(table.domains().get(DOMAIN)).map(json -> Formats.read(json, FORMAT, Progress.class, table.root()));
+        return Optional.ofNullable(table.domains().get(DOMAIN))
+                .map(json -> Formats.read(json, FORMAT, Progress.class, table.root()));
     }
 
-    Commit recordIn(Commit commit) { return commit.domain(DOMAIN, Json.write(this)); }
+    Commit recordIn(Commit commit) {
+        return commit.domain(DOMAIN, Json.write(this));
+    }
 
     Progress withFiles(long newVersion, List<String> newStages, @Nullable String newQuarantine) {
-        return new Progress(format, newVersion, sequence, commandId, definition, properties, fingerprint, clock, newStages, newQuarantine, outcome);
+        return new Progress(
+                format,
+                newVersion,
+                sequence,
+                commandId,
+                definition,
+                properties,
+                fingerprint,
+                clock,
+                newStages,
+                newQuarantine,
+                outcome);
     }
 }

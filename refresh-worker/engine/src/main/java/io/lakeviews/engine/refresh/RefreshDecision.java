@@ -1,51 +1,89 @@
 package io.lakeviews.engine.refresh;
 
-import io.lakeviews.engine.incremental.CapturedChange;
-import io.lakeviews.contracts.views.ClockUse;
-import io.lakeviews.engine.delta.DeltaTables;
-import io.lakeviews.engine.incremental.Explained;
-import io.lakeviews.engine.incremental.FullRefreshNeeded;
-import io.lakeviews.engine.delta.HistoryUnavailableException;
-import java.util.stream.IntStream;
-import java.util.List;
-import io.lakeviews.engine.delta.LogEntry;
-import java.util.stream.LongStream;
-import java.util.OptionalLong;
-import io.lakeviews.engine.incremental.Pass;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Streams;
 import io.lakeviews.contracts.refresh.Reason;
 import io.lakeviews.contracts.refresh.RefreshCommand;
 import io.lakeviews.contracts.refresh.RefreshPolicy;
-import io.lakeviews.engine.delta.SourceTable;
-import com.google.common.collect.Streams;
-import io.lakeviews.engine.delta.TableState;
 import io.lakeviews.contracts.refresh.TableVersion;
-import java.io.UncheckedIOException;
-import io.lakeviews.engine.plan.ViewPlan;
+import io.lakeviews.contracts.views.ClockUse;
 import io.lakeviews.contracts.views.ViewProperties;
-import static java.util.stream.Collectors.joining;
+import io.lakeviews.engine.delta.DeltaTables;
+import io.lakeviews.engine.delta.HistoryUnavailableException;
+import io.lakeviews.engine.delta.LogEntry;
+import io.lakeviews.engine.delta.SourceTable;
+import io.lakeviews.engine.delta.TableState;
+import io.lakeviews.engine.incremental.CapturedChange;
+import io.lakeviews.engine.incremental.Explained;
+import io.lakeviews.engine.incremental.FullRefreshNeeded;
+import io.lakeviews.engine.incremental.Pass;
+import io.lakeviews.engine.plan.ViewPlan;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
 /** Skip, incremental or full, with the sources at both moments. */
 record RefreshDecision(Explained why, List<Pass.Source> sources) {
     static RefreshDecision full(Explained why, List<SourceTable> sources) {
-        return new RefreshDecision(why, sources.stream().map(source -> Pass.Source.still(source.state())).toList());
+        return new RefreshDecision(
+                why,
+                sources.stream()
+                        .map(source -> Pass.Source.still(source.state()))
+                        .toList());
     }
 
-    static RefreshDecision of(DeltaTables tables, RefreshCommand command, ViewPlan plan, TableState view, Progress progress, List<SourceTable> sources) {
+    static RefreshDecision of(
+            DeltaTables tables,
+            RefreshCommand command,
+            ViewPlan plan,
+            TableState view,
+            Progress progress,
+            List<SourceTable> sources) {
         try {
             checkStoredRowsHold(tables, command, plan, view, progress);
-            List<Pass.Source> changes = Streams.zip(sources.stream(), progress.outcome().sources().stream(), (source, recorded) -> capture(tables, source, recorded.at())).toList();
-            String moved = IntStream.range(0, sources.size()).filter(i -> changes.get(i).before().version() != changes.get(i).after().version()).mapToObj(i -> sources.get(i).name() + " went from version " + changes.get(i).before().version() + " to " + changes.get(i).after().version()).collect(joining("; "));
-            boolean changed = changes.stream().anyMatch(source -> !source.change().isEmpty());
-            if (plan.alwaysFull().isPresent() && (changed || (plan.clockUse() == ClockUse.TIME && command.cause() == RefreshCommand.Cause.REQUEST))) {
+            List<Pass.Source> changes = Streams.zip(
+                            sources.stream(),
+                            progress.outcome().sources().stream(),
+                            (source, recorded) -> capture(tables, source, recorded.at()))
+                    .toList();
+            String moved = IntStream.range(0, sources.size())
+                    .filter(i -> changes.get(i).before().version()
+                            != changes.get(i).after().version())
+                    .mapToObj(i -> sources.get(i).name() + " went from version "
+                            + changes.get(i).before().version() + " to "
+                            + changes.get(i).after().version())
+                    .collect(joining("; "));
+            boolean changed =
+                    changes.stream().anyMatch(source -> !source.change().isEmpty());
+            if (plan.alwaysFull().isPresent()
+                    && (changed
+                            || (plan.clockUse() == ClockUse.TIME && command.cause() == RefreshCommand.Cause.REQUEST))) {
                 return full(plan.alwaysFull().get(), sources);
             }
             if (!changed) {
-                return new RefreshDecision(moved.isEmpty() ? new Explained(Reason.UP_TO_DATE, "No source has a new commit.") : new Explained(Reason.NO_DATA_CHANGE, moved + ", and no rows changed."), changes);
+                return new RefreshDecision(
+                        moved.isEmpty()
+                                ? new Explained(Reason.UP_TO_DATE, "No source has a new commit.")
+                                : new Explained(Reason.NO_DATA_CHANGE, moved + ", and no rows changed."),
+                        changes);
             }
-            long inserted = changes.stream().mapToLong(source -> source.change().rowsInserted()).sum();
-            long deleted = changes.stream().mapToLong(source -> source.change().rowsDeleted()).sum();
-            long total = sources.stream().mapToLong(source -> source.state().rows()).sum();
-            if (!"incremental".equals(command.properties().get(ViewProperties.REFRESH_POLICY)) && RefreshCost.favoursFull(inserted, deleted, total)) {
-                throw new FullRefreshNeeded(Reason.CHEAPER_IN_FULL, moved + ", writing " + inserted + " rows and removing " + deleted + ". Reading all " + total + " is cheaper.");
+            long inserted = changes.stream()
+                    .mapToLong(source -> source.change().rowsInserted())
+                    .sum();
+            long deleted = changes.stream()
+                    .mapToLong(source -> source.change().rowsDeleted())
+                    .sum();
+            long total =
+                    sources.stream().mapToLong(source -> source.state().rows()).sum();
+            if (!"incremental".equals(command.properties().get(ViewProperties.REFRESH_POLICY))
+                    && RefreshCost.favoursFull(inserted, deleted, total)) {
+                throw new FullRefreshNeeded(
+                        Reason.CHEAPER_IN_FULL,
+                        moved + ", writing " + inserted + " rows and removing " + deleted + ". Reading all " + total
+                                + " is cheaper.");
             }
             return new RefreshDecision(new Explained(Reason.SOURCE_CHANGED, moved + "."), changes);
         } catch (FullRefreshNeeded e) {
@@ -55,28 +93,41 @@ record RefreshDecision(Explained why, List<Pass.Source> sources) {
         }
     }
 
-    RefreshPolicy policy() { return why.reason().policy(); }
+    RefreshPolicy policy() {
+        return why.reason().policy();
+    }
 
     /** The first commit since ours that changed the view's rows or columns. */
     static OptionalLong changedOutside(DeltaTables tables, TableState view, Progress progress) {
         if (!view.metadata().id().equals(progress.outcome().view().tableId()) || view.version() < progress.version()) {
             return OptionalLong.of(view.version());
         }
-        return LongStream.rangeClosed(progress.version() + 1, view.version()).filter(version -> {
-            LogEntry entry = tables.entry(view.root(), version);
-            return entry.changesData() || entry.metadata().filter(metadata -> !metadata.schemaString().equals(tables.at(view.root(), progress.version()).metadata().schemaString())).isPresent();
-        }).findFirst();
+        return LongStream.rangeClosed(progress.version() + 1, view.version())
+                .filter(version -> {
+                    LogEntry entry = tables.entry(view.root(), version);
+                    return entry.changesData()
+                            || entry.metadata()
+                                    .filter(metadata -> !metadata.schemaString()
+                                            .equals(tables.at(view.root(), progress.version())
+                                                    .metadata()
+                                                    .schemaString()))
+                                    .isPresent();
+                })
+                .findFirst();
     }
 
-    private static void checkStoredRowsHold(DeltaTables tables, RefreshCommand command, ViewPlan plan, TableState view, Progress progress) {
+    private static void checkStoredRowsHold(
+            DeltaTables tables, RefreshCommand command, ViewPlan plan, TableState view, Progress progress) {
         if (command.action() == RefreshCommand.Action.REBUILD) {
             throw new FullRefreshNeeded(Reason.FULL_REQUESTED, "A full refresh was requested.");
         }
         changedOutside(tables, view, progress).ifPresent(version -> {
-            throw new FullRefreshNeeded(Reason.VIEW_CHANGED_OUTSIDE, "Another engine changed the view, in its version " + version + ".");
+            throw new FullRefreshNeeded(
+                    Reason.VIEW_CHANGED_OUTSIDE, "Another engine changed the view, in its version " + version + ".");
         });
         if (plan.readsDate() && !plan.date(command.clock()).equals(plan.date(progress.clock()))) {
-            throw new FullRefreshNeeded(Reason.DATE_CHANGED, "The view reads the date, which is now " + plan.date(command.clock()) + ".");
+            throw new FullRefreshNeeded(
+                    Reason.DATE_CHANGED, "The view reads the date, which is now " + plan.date(command.clock()) + ".");
         }
         plan.fingerprint().differenceFrom(progress.fingerprint()).ifPresent(difference -> {
             throw new FullRefreshNeeded(difference.reason(), difference.message());
@@ -86,7 +137,8 @@ record RefreshDecision(Explained why, List<Pass.Source> sources) {
     private static Pass.Source capture(DeltaTables tables, SourceTable source, TableVersion recorded) {
         TableState now = source.state();
         if (!now.metadata().id().equals(recorded.tableId()) || now.version() < recorded.version()) {
-            throw new FullRefreshNeeded(Reason.SOURCE_REPLACED, source.name() + " is another table than at the last refresh.");
+            throw new FullRefreshNeeded(
+                    Reason.SOURCE_REPLACED, source.name() + " is another table than at the last refresh.");
         }
         TableState before = tables.at(now.root(), recorded.version());
         return new Pass.Source(before, now, CapturedChange.between(tables, before, now.version()));

@@ -1,26 +1,33 @@
 package io.lakeviews.engine.refresh;
 
-import org.apache.spark.sql.types.DataTypes;
+import io.lakeviews.contracts.names.TableName;
+import io.lakeviews.engine.delta.Layout;
 import io.lakeviews.engine.storage.Disk;
 import io.lakeviews.engine.storage.ExclusiveLogStore;
 import io.lakeviews.lake.Lake;
-import io.lakeviews.engine.delta.Layout;
 import java.nio.file.Path;
+import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
-import io.lakeviews.contracts.names.TableName;
+
 /** The places of one view: its table, and the hidden folder named by its id. */
 public record ViewHome(Path table, Path hidden) {
-    public static ViewHome of(Lake lake, TableName name, String id) { return new ViewHome(lake.table(name), lake.hidden(name, id)); }
+    public static ViewHome of(Lake lake, TableName name, String id) {
+        return new ViewHome(lake.table(name), lake.hidden(name, id));
+    }
 
     /** Holds the stages and the quarantine. */
-    public Path state() { return hidden.resolve("state"); }
+    public Path state() {
+        return hidden.resolve("state");
+    }
 
     /** The view's columns, then the names of the rules that the row breaks. */
     public Layout quarantine(StructType columns) {
         return Layout.plain(state(), columns.add("__violations__", DataTypes.createArrayType(DataTypes.StringType)));
     }
 
-    public Path landing() { return hidden.resolve("landing"); }
+    public Path landing() {
+        return hidden.resolve("landing");
+    }
 
     /** Stops commands up to this one from bringing a dropped or moved table back. */
     void fence(long sequence) {
@@ -29,8 +36,13 @@ public record ViewHome(Path table, Path hidden) {
     }
 
     boolean isFenced(long sequence) {
-        return Disk.children(fences()).stream().map(file -> com.google.common.primitives.Longs.tryParse(file.getFileName().toString())).anyMatch(fence -> fence != null && fence >= sequence);
+        return Disk.children(fences()).stream()
+                .map(file -> com.google.common.primitives.Longs.tryParse(
+                        file.getFileName().toString()))
+                .anyMatch(fence -> fence != null && fence >= sequence);
     }
 
-    private Path fences() { return hidden.resolve("fences-v1"); }
+    private Path fences() {
+        return hidden.resolve("fences-v1");
+    }
 }

@@ -1,52 +1,54 @@
 package io.lakeviews.engine.refresh;
 
-import java.util.ArrayList;
-import io.lakeviews.engine.spark.Cancellation;
-import io.lakeviews.engine.delta.Commit;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Throwables;
+import com.google.common.collect.Streams;
 import io.lakeviews.contracts.errors.CommonError;
-import io.lakeviews.contracts.views.Constraint;
-import io.lakeviews.contracts.refresh.ConstraintCount;
-import io.lakeviews.engine.delta.DataFile;
-import io.lakeviews.lake.DeltaLogFiles;
-import io.lakeviews.engine.storage.Disk;
 import io.lakeviews.contracts.errors.ErrorCategory;
-import io.lakeviews.engine.incremental.Explained;
-import java.io.FileNotFoundException;
-import io.lakeviews.engine.incremental.FullRefreshNeeded;
-import java.util.function.Function;
-import java.util.IdentityHashMap;
-import java.time.Instant;
 import io.lakeviews.contracts.errors.LakeviewsException;
-import io.lakeviews.engine.files.Landings;
-import io.lakeviews.engine.delta.Layout;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import io.lakeviews.engine.write.Manifests;
-import java.util.Map;
-import java.nio.file.NoSuchFileException;
-import java.util.Optional;
-import io.lakeviews.engine.incremental.Pass;
+import io.lakeviews.contracts.errors.ViewError;
+import io.lakeviews.contracts.refresh.ConstraintCount;
 import io.lakeviews.contracts.refresh.Reason;
 import io.lakeviews.contracts.refresh.RefreshCommand;
 import io.lakeviews.contracts.refresh.RefreshCounts;
 import io.lakeviews.contracts.refresh.RefreshOutcome;
 import io.lakeviews.contracts.refresh.RefreshPolicy;
-import io.lakeviews.engine.run.Runner;
+import io.lakeviews.contracts.refresh.TableVersion;
+import io.lakeviews.contracts.views.Constraint;
+import io.lakeviews.contracts.views.ViewDefinition;
+import io.lakeviews.engine.delta.Commit;
+import io.lakeviews.engine.delta.DataFile;
+import io.lakeviews.engine.delta.Layout;
 import io.lakeviews.engine.delta.SourceTable;
-import io.lakeviews.engine.spark.SparkErrors;
-import io.lakeviews.engine.incremental.Stage;
-import io.lakeviews.engine.write.Stored;
-import java.util.stream.Stream;
-import com.google.common.collect.Streams;
 import io.lakeviews.engine.delta.TableMetadata;
 import io.lakeviews.engine.delta.TableState;
-import io.lakeviews.contracts.refresh.TableVersion;
-import com.google.common.base.Throwables;
-import io.lakeviews.contracts.views.ViewDefinition;
-import io.lakeviews.contracts.errors.ViewError;
+import io.lakeviews.engine.files.Landings;
+import io.lakeviews.engine.incremental.Explained;
+import io.lakeviews.engine.incremental.FullRefreshNeeded;
+import io.lakeviews.engine.incremental.Pass;
+import io.lakeviews.engine.incremental.Stage;
 import io.lakeviews.engine.plan.ViewPlan;
-import static java.util.Objects.requireNonNull;
+import io.lakeviews.engine.run.Runner;
+import io.lakeviews.engine.spark.Cancellation;
+import io.lakeviews.engine.spark.SparkErrors;
+import io.lakeviews.engine.storage.Disk;
+import io.lakeviews.engine.write.Manifests;
+import io.lakeviews.engine.write.Stored;
+import io.lakeviews.lake.DeltaLogFiles;
+import java.io.FileNotFoundException;
+import java.nio.file.NoSuchFileException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 /** Carries out a refresh command: decides, writes, and makes the one commit. */
 public final class ViewRefresher {
     private static final Logger LOG = LoggerFactory.getLogger(ViewRefresher.class);
@@ -61,42 +63,78 @@ public final class ViewRefresher {
     }
 
     /** All that one attempt starts from. */
-    private record Attempt(RefreshCommand command, ViewHome home, Optional<TableState> view, Optional<Progress> progress, ViewSources.Resolved sources, ViewPlan plan, TableMetadata table) {}
+    private record Attempt(
+            RefreshCommand command,
+            ViewHome home,
+            Optional<TableState> view,
+            Optional<Progress> progress,
+            ViewSources.Resolved sources,
+            ViewPlan plan,
+            TableMetadata table) {}
 
     public RefreshOutcome refresh(RefreshCommand command) {
         ViewDefinition definition = requireNonNull(command.definition());
         ViewHome home = ViewHome.of(parts.lake().lake(), command.name(), command.viewId());
         for (int race = 0; race < MAX_RACES; race++) {
             Optional<TableState> view = parts.lake().viewAt(command.name());
-            Optional<Progress> progress = view.flatMap(Progress::of).filter(recorded -> recorded.definition().id().equals(command.viewId()));
+            Optional<Progress> progress = view.flatMap(Progress::of)
+                    .filter(recorded -> recorded.definition().id().equals(command.viewId()));
             if (progress.isPresent() && progress.get().sequence() >= command.sequence()) {
-                return progress.get().commandId().equals(command.commandId()) ? progress.get().outcome() : progress.get().outcome().unchanged(Reason.SUPERSEDED, "A later command has already refreshed the view.");
+                return progress.get().commandId().equals(command.commandId())
+                        ? progress.get().outcome()
+                        : progress.get()
+                                .outcome()
+                                .unchanged(Reason.SUPERSEDED, "A later command has already refreshed the view.");
             }
             if (progress.isEmpty() && home.isFenced(command.sequence())) {
-                throw new LakeviewsException(CommonError.VIEW_NOT_FOUND, command.name() + " was dropped or renamed after this refresh was asked for.");
+                throw new LakeviewsException(
+                        CommonError.VIEW_NOT_FOUND,
+                        command.name() + " was dropped or renamed after this refresh was asked for.");
             }
-            ViewSources.Resolved resolved = sources.resolve(command, definition, home, progress.map(recorded -> recorded.outcome().sources()).orElse(List.of()));
-            ViewPlan plan = parts.compiler().compile(definition, command.properties(), resolved.tables(), command.clock());
-            Attempt attempt = new Attempt(command, home, view, progress, resolved, plan, metadata(command, view, progress, plan));
-            Optional<RefreshOutcome> outcome = parts.sessions().forView(command.properties()).withActive(() -> run(attempt));
+            ViewSources.Resolved resolved = sources.resolve(
+                    command,
+                    definition,
+                    home,
+                    progress.map(recorded -> recorded.outcome().sources()).orElse(List.of()));
+            ViewPlan plan =
+                    parts.compiler().compile(definition, command.properties(), resolved.tables(), command.clock());
+            Attempt attempt =
+                    new Attempt(command, home, view, progress, resolved, plan, metadata(command, view, progress, plan));
+            Optional<RefreshOutcome> outcome =
+                    parts.sessions().forView(command.properties()).withActive(() -> run(attempt));
             if (outcome.isPresent()) {
                 return outcome.get();
             }
         }
-        throw new LakeviewsException(CommonError.UNAVAILABLE, "Other writers kept committing to " + command.name() + ". Stop them: only Lakeviews should write a view.");
+        throw new LakeviewsException(
+                CommonError.UNAVAILABLE,
+                "Other writers kept committing to " + command.name()
+                        + ". Stop them: only Lakeviews should write a view.");
     }
 
     /** Empty if another commit came first. */
     private Optional<RefreshOutcome> run(Attempt attempt) {
         List<SourceTable> tables = attempt.sources().tables();
         RefreshDecision decision = attempt.progress().isEmpty()
-                ? RefreshDecision.full(new Explained(Reason.FIRST_BUILD, "The view was built for the first time."), tables)
-                : RefreshDecision.of(parts.tables(), attempt.command(), attempt.plan(), attempt.view().orElseThrow(), attempt.progress().get(), tables);
-        if (decision.policy() == RefreshPolicy.INCREMENTAL && attempt.sources().load().filter(Landings.Load::reread).isPresent()) {
-            decision = RefreshDecision.full(new Explained(Reason.SOURCE_REPLACED, "All files were read again."), tables);
+                ? RefreshDecision.full(
+                        new Explained(Reason.FIRST_BUILD, "The view was built for the first time."), tables)
+                : RefreshDecision.of(
+                        parts.tables(),
+                        attempt.command(),
+                        attempt.plan(),
+                        attempt.view().orElseThrow(),
+                        attempt.progress().get(),
+                        tables);
+        if (decision.policy() == RefreshPolicy.INCREMENTAL
+                && attempt.sources().load().filter(Landings.Load::reread).isPresent()) {
+            decision =
+                    RefreshDecision.full(new Explained(Reason.SOURCE_REPLACED, "All files were read again."), tables);
         }
         if (decision.why().reason() == Reason.UP_TO_DATE && isRecorded(attempt)) {
-            return Optional.of(attempt.progress().orElseThrow().outcome().unchanged(Reason.UP_TO_DATE, message(attempt, decision)));
+            return Optional.of(attempt.progress()
+                    .orElseThrow()
+                    .outcome()
+                    .unchanged(Reason.UP_TO_DATE, message(attempt, decision)));
         }
         Disk.createFolder(DeltaLogFiles.log(attempt.home().table()));
         Function<Commit, RefreshOutcome> written;
@@ -120,9 +158,16 @@ public final class ViewRefresher {
         ViewHome home = attempt.home();
         Optional<Progress> kept = attempt.progress().filter(progress -> decision.policy() != RefreshPolicy.FULL);
         Map<Stage, Stored.Table> stages = new IdentityHashMap<>();
-        kept.ifPresent(progress -> Streams.forEachPair(plan.stages().stream(), progress.stages().stream(), (stage, name) -> stages.put(stage, Manifests.read(home.state(), name))));
-        Stored.Table view = new Stored.Table(Layout.of(home.table(), attempt.table().metadata()), attempt.view().map(state -> List.copyOf(state.files().values())).orElse(List.of()));
-        Stored.Table quarantine = kept.map(Progress::quarantine).map(name -> Manifests.read(home.state(), name)).orElse(new Stored.Table(home.quarantine(plan.schema()), List.of()));
+        kept.ifPresent(progress -> Streams.forEachPair(
+                plan.stages().stream(),
+                progress.stages().stream(),
+                (stage, name) -> stages.put(stage, Manifests.read(home.state(), name))));
+        Stored.Table view = new Stored.Table(
+                Layout.of(home.table(), attempt.table().metadata()),
+                attempt.view().map(state -> List.copyOf(state.files().values())).orElse(List.of()));
+        Stored.Table quarantine = kept.map(Progress::quarantine)
+                .map(name -> Manifests.read(home.state(), name))
+                .orElse(new Stored.Table(home.quarantine(plan.schema()), List.of()));
         try (Runner runner = parts.runner(attempt.command().properties())) {
             Pass pass = new Pass(runner, parts.scanner(), plan.root(), decision.sources(), home.state(), stages);
             ViewWriter writer = new ViewWriter(pass, plan, attempt.table(), view, quarantine);
@@ -133,16 +178,56 @@ public final class ViewRefresher {
             };
             List<String> stageNames = new ArrayList<>();
             for (Stage stage : plan.stages()) {
-                Stored.Table state = decision.policy() == RefreshPolicy.NONE ? requireNonNull(stages.get(stage)) : pass.newState(stage);
-                stageNames.add(state.equals(stages.get(stage)) ? kept.orElseThrow().stages().get(stageNames.size()) : Manifests.write(state));
+                Stored.Table state = decision.policy() == RefreshPolicy.NONE
+                        ? requireNonNull(stages.get(stage))
+                        : pass.newState(stage);
+                stageNames.add(
+                        state.equals(stages.get(stage))
+                                ? kept.orElseThrow().stages().get(stageNames.size())
+                                : Manifests.write(state));
             }
-            String quarantineName = !plan.checks().dropsRows() ? null : kept.isPresent() && edit.quarantine().isEmpty() ? kept.get().quarantine() : Manifests.write(quarantine.after(edit.quarantine()));
+            String quarantineName = !plan.checks().dropsRows()
+                    ? null
+                    : kept.isPresent() && edit.quarantine().isEmpty()
+                            ? kept.get().quarantine()
+                            : Manifests.write(quarantine.after(edit.quarantine()));
             RefreshCounts counts = counts(attempt, kept, edit, pass.rowsRead());
             return commit -> {
                 RefreshCommand command = attempt.command();
-                Instant clock = decision.policy() == RefreshPolicy.NONE ? kept.orElseThrow().clock() : command.clock();
-                RefreshOutcome outcome = new RefreshOutcome(decision.policy(), decision.why().reason(), message(attempt, decision), new TableVersion(attempt.table().metadata().id(), commit.version()), attempt.sources().versions(), counts, DataFile.liveRows(view.after(edit.view()).files()), plan.clockUse(), plan.readsDate() ? plan.date(clock).plusDays(1).atStartOfDay(plan.zone()).toInstant() : null);
-                new Progress(Progress.FORMAT, commit.version(), command.sequence(), command.commandId(), requireNonNull(command.definition()), command.properties(), plan.fingerprint(), clock, stageNames, quarantineName, outcome).recordIn(commit.describe(attempt.table().metadata(), attempt.table().protocol()).change(edit.view()));
+                Instant clock = decision.policy() == RefreshPolicy.NONE
+                        ? kept.orElseThrow().clock()
+                        : command.clock();
+                RefreshOutcome outcome = new RefreshOutcome(
+                        decision.policy(),
+                        decision.why().reason(),
+                        message(attempt, decision),
+                        new TableVersion(attempt.table().metadata().id(), commit.version()),
+                        attempt.sources().versions(),
+                        counts,
+                        DataFile.liveRows(view.after(edit.view()).files()),
+                        plan.clockUse(),
+                        plan.readsDate()
+                                ? plan.date(clock)
+                                        .plusDays(1)
+                                        .atStartOfDay(plan.zone())
+                                        .toInstant()
+                                : null);
+                new Progress(
+                                Progress.FORMAT,
+                                commit.version(),
+                                command.sequence(),
+                                command.commandId(),
+                                requireNonNull(command.definition()),
+                                command.properties(),
+                                plan.fingerprint(),
+                                clock,
+                                stageNames,
+                                quarantineName,
+                                outcome)
+                        .recordIn(commit.describe(
+                                        attempt.table().metadata(),
+                                        attempt.table().protocol())
+                                .change(edit.view()));
                 return outcome;
             };
         }
@@ -154,52 +239,98 @@ public final class ViewRefresher {
             return needed.explained();
         }
         LakeviewsException cause = SparkErrors.translate(failure);
-        if (Stream.of(ViewError.CONSTRAINT_VIOLATED, ViewError.DUPLICATE_KEY, CommonError.CANCELLED).anyMatch(cause.failure()::is)) {
+        if (Stream.of(ViewError.CONSTRAINT_VIOLATED, ViewError.DUPLICATE_KEY, CommonError.CANCELLED)
+                .anyMatch(cause.failure()::is)) {
             Throwables.throwIfUnchecked(failure);
             throw new IllegalStateException(failure);
         }
-        if (Throwables.getCausalChain(failure).stream().anyMatch(link -> link instanceof FileNotFoundException || link instanceof NoSuchFileException)) {
-            return new Explained(Reason.HISTORY_UNAVAILABLE, "A file that the change needs has been deleted, as by VACUUM.");
+        if (Throwables.getCausalChain(failure).stream()
+                .anyMatch(link -> link instanceof FileNotFoundException || link instanceof NoSuchFileException)) {
+            return new Explained(
+                    Reason.HISTORY_UNAVAILABLE, "A file that the change needs has been deleted, as by VACUUM.");
         }
         if (cause.failure().category() == ErrorCategory.INTERNAL) {
             LOG.warn("The incremental refresh of {} failed", attempt.command().name(), failure);
         }
-        return new Explained(Reason.INCREMENTAL_FAILED, "Evaluating the change failed with " + cause.failure().code() + ".");
+        return new Explained(
+                Reason.INCREMENTAL_FAILED,
+                "Evaluating the change failed with " + cause.failure().code() + ".");
     }
 
-    private TableMetadata metadata(RefreshCommand command, Optional<TableState> view, Optional<Progress> progress, ViewPlan plan) {
+    private TableMetadata metadata(
+            RefreshCommand command, Optional<TableState> view, Optional<Progress> progress, ViewPlan plan) {
         ViewDefinition definition = requireNonNull(command.definition());
-        boolean sameDefinition = progress.filter(recorded -> recorded.definition().equals(definition) && recorded.properties().equals(command.properties())).isPresent();
-        if (sameDefinition && progress.orElseThrow().fingerprint().equals(plan.fingerprint()) && view.orElseThrow().version() == progress.get().version()) {
+        boolean sameDefinition = progress.filter(
+                        recorded -> recorded.definition().equals(definition)
+                                && recorded.properties().equals(command.properties()))
+                .isPresent();
+        if (sameDefinition
+                && progress.orElseThrow().fingerprint().equals(plan.fingerprint())
+                && view.orElseThrow().version() == progress.get().version()) {
             return TableMetadata.of(view.get());
         }
-        TableMetadata table = TableMetadata.of(parts.sessions().root(), view, plan.schema(), plan.partitionColumns(), definition.comment(), command.properties());
-        if (sameDefinition && command.cause() != RefreshCommand.Cause.DEFINITION && !table.protocol().readerFeatureNames().equals(view.orElseThrow().protocol().readerFeatureNames())) {
-            throw new LakeviewsException(ViewError.UNSUPPORTED_TABLE_FEATURE, "A new source column needs a Delta feature that readers of " + command.name() + " may lack. Run its CREATE OR REPLACE again to accept that.");
+        TableMetadata table = TableMetadata.of(
+                parts.sessions().root(),
+                view,
+                plan.schema(),
+                plan.partitionColumns(),
+                definition.comment(),
+                command.properties());
+        if (sameDefinition
+                && command.cause() != RefreshCommand.Cause.DEFINITION
+                && !table.protocol()
+                        .readerFeatureNames()
+                        .equals(view.orElseThrow().protocol().readerFeatureNames())) {
+            throw new LakeviewsException(
+                    ViewError.UNSUPPORTED_TABLE_FEATURE,
+                    "A new source column needs a Delta feature that readers of " + command.name()
+                            + " may lack. Run its CREATE OR REPLACE again to accept that.");
         }
         return table;
     }
 
     private static boolean isRecorded(Attempt attempt) {
         Progress progress = attempt.progress().orElseThrow();
-        return progress.definition().equals(attempt.command().definition()) && progress.properties().equals(attempt.command().properties()) && progress.outcome().sources().equals(attempt.sources().versions()) && TableMetadata.of(attempt.view().orElseThrow()).equals(attempt.table());
+        return progress.definition().equals(attempt.command().definition())
+                && progress.properties().equals(attempt.command().properties())
+                && progress.outcome().sources().equals(attempt.sources().versions())
+                && TableMetadata.of(attempt.view().orElseThrow()).equals(attempt.table());
     }
 
     private static String message(Attempt attempt, RefreshDecision decision) {
-        return attempt.sources().load().map(load -> (decision.policy() == RefreshPolicy.FULL ? decision.why().message() + " " : "") + load.message()).orElse(decision.why().message());
+        return attempt.sources()
+                .load()
+                .map(load -> (decision.policy() == RefreshPolicy.FULL
+                                ? decision.why().message() + " "
+                                : "")
+                        + load.message())
+                .orElse(decision.why().message());
     }
 
     private static RefreshCounts counts(Attempt attempt, Optional<Progress> kept, ViewWriter.Edit edit, long rowsRead) {
         List<ConstraintCount> constraints = new ArrayList<>();
         for (Constraint rule : attempt.plan().checks().rules()) {
             int i = constraints.size();
-            long before = kept.map(progress -> progress.outcome().counts().constraints().get(i).standing()).orElse(0L);
+            long before = kept.map(progress ->
+                            progress.outcome().counts().constraints().get(i).standing())
+                    .orElse(0L);
             long fresh = edit.inserted().violations().get(i);
-            constraints.add(new ConstraintCount(rule.name(), rule.action(), fresh, before + fresh - edit.deleted().violations().get(i)));
+            constraints.add(new ConstraintCount(
+                    rule.name(),
+                    rule.action(),
+                    fresh,
+                    before + fresh - edit.deleted().violations().get(i)));
         }
-        long removed = kept.isPresent() ? edit.deleted().rows() - edit.deleted().droppedRows() : DataFile.liveRows(edit.view().removed());
-        return new RefreshCounts(edit.inserted().rows(), edit.inserted().droppedRows(), edit.inserted().rows() - edit.inserted().droppedRows(), removed, rowsRead, attempt.sources().load().map(Landings.Load::filesProcessed).orElse(0), constraints);
+        long removed = kept.isPresent()
+                ? edit.deleted().rows() - edit.deleted().droppedRows()
+                : DataFile.liveRows(edit.view().removed());
+        return new RefreshCounts(
+                edit.inserted().rows(),
+                edit.inserted().droppedRows(),
+                edit.inserted().rows() - edit.inserted().droppedRows(),
+                removed,
+                rowsRead,
+                attempt.sources().load().map(Landings.Load::filesProcessed).orElse(0),
+                constraints);
     }
-
-    
 }

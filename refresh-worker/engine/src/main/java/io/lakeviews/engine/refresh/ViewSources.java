@@ -1,29 +1,31 @@
 package io.lakeviews.engine.refresh;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
 import io.lakeviews.contracts.errors.CommonError;
-import org.apache.spark.sql.catalyst.util.DateTimeUtils;
+import io.lakeviews.contracts.errors.LakeviewsException;
+import io.lakeviews.contracts.names.TableName;
+import io.lakeviews.contracts.refresh.RefreshCommand;
+import io.lakeviews.contracts.refresh.SourcePin;
+import io.lakeviews.contracts.refresh.SourceVersion;
+import io.lakeviews.contracts.refresh.TableVersion;
+import io.lakeviews.contracts.views.ViewDefinition;
+import io.lakeviews.engine.delta.HistoryUnavailableException;
+import io.lakeviews.engine.delta.SourceTable;
+import io.lakeviews.engine.delta.TableState;
 import io.lakeviews.engine.files.FileOptions;
 import io.lakeviews.engine.files.Folder;
-import io.lakeviews.engine.delta.HistoryUnavailableException;
-import io.lakeviews.engine.tables.LakeTables;
-import io.lakeviews.contracts.errors.LakeviewsException;
 import io.lakeviews.engine.files.Landings;
+import io.lakeviews.engine.plan.ViewCompiler;
+import io.lakeviews.engine.spark.Sessions;
+import io.lakeviews.engine.tables.LakeTables;
+import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import io.lakeviews.contracts.refresh.RefreshCommand;
-import io.lakeviews.engine.spark.Sessions;
-import io.lakeviews.contracts.refresh.SourcePin;
-import io.lakeviews.engine.delta.SourceTable;
-import io.lakeviews.contracts.refresh.SourceVersion;
-import io.lakeviews.contracts.names.TableName;
-import io.lakeviews.engine.delta.TableState;
-import io.lakeviews.contracts.refresh.TableVersion;
-import io.lakeviews.engine.plan.ViewCompiler;
-import io.lakeviews.contracts.views.ViewDefinition;
-import java.time.ZoneId;
-import static java.util.Objects.requireNonNull;
+import org.apache.spark.sql.catalyst.util.DateTimeUtils;
+
 /** Finds the tables that a view reads, at the versions that it must read. */
 public final class ViewSources {
     private final LakeTables lake;
@@ -44,30 +46,48 @@ public final class ViewSources {
         if (view.fileOptions() != null) {
             return List.of(landings.describe(folder(view, properties, home)));
         }
-        return compiler.sourceNames(view, properties).stream().map(lake::describe).toList();
+        return compiler.sourceNames(view, properties).stream()
+                .map(lake::describe)
+                .toList();
     }
 
     Resolved resolve(RefreshCommand command, ViewDefinition view, ViewHome home, List<SourceVersion> recorded) {
         if (view.fileOptions() != null) {
-            Landings.Load load = landings.load(folder(view, command.properties(), home), command.action() == RefreshCommand.Action.REBUILD, command.changedFiles());
-            return new Resolved(List.of(load.table()), List.of(new SourceVersion(view.name(), load.table().state().at(), Map.of())), Optional.of(load));
+            Landings.Load load = landings.load(
+                    folder(view, command.properties(), home),
+                    command.action() == RefreshCommand.Action.REBUILD,
+                    command.changedFiles());
+            return new Resolved(
+                    List.of(load.table()),
+                    List.of(new SourceVersion(view.name(), load.table().state().at(), Map.of())),
+                    Optional.of(load));
         }
         List<SourceTable> tables = new ArrayList<>();
         List<SourceVersion> versions = new ArrayList<>();
         for (TableName name : compiler.sourceNames(view, command.properties())) {
-            Optional<SourcePin> pin = command.pins().stream().filter(candidate -> candidate.source().equals(name)).findAny();
+            Optional<SourcePin> pin = command.pins().stream()
+                    .filter(candidate -> candidate.source().equals(name))
+                    .findAny();
             SourceTable table = pin.isPresent() ? lake.loaded(name) : lake.current(name);
             TableState latest = table.state();
             // A view never moves back to an older source.
-            long floor = recorded.stream().map(SourceVersion::at).filter(at -> at.tableId().equals(latest.metadata().id())).mapToLong(TableVersion::version).max().orElse(0);
-            long version = Math.min(latest.version(), Math.max(floor, pin.map(SourcePin::version).orElse(Long.MAX_VALUE)));
+            long floor = recorded.stream()
+                    .map(SourceVersion::at)
+                    .filter(at -> at.tableId().equals(latest.metadata().id()))
+                    .mapToLong(TableVersion::version)
+                    .max()
+                    .orElse(0);
+            long version = Math.min(
+                    latest.version(),
+                    Math.max(floor, pin.map(SourcePin::version).orElse(Long.MAX_VALUE)));
             try {
                 table = lake.at(table, version);
             } catch (HistoryUnavailableException e) {
                 // The pin has expired from the log; the latest version is the only one left to read.
             }
             tables.add(table);
-            versions.add(new SourceVersion(name, table.state().at(), pin.map(SourcePin::baseVersions).orElse(Map.of())));
+            versions.add(new SourceVersion(
+                    name, table.state().at(), pin.map(SourcePin::baseVersions).orElse(Map.of())));
         }
         return new Resolved(tables, versions, Optional.empty());
     }
@@ -75,21 +95,34 @@ public final class ViewSources {
     /** The tables at the versions that a view recorded. */
     List<SourceTable> recorded(Progress progress, ViewHome home) {
         ViewDefinition view = progress.definition();
-        return progress.outcome().sources().stream().map(source -> {
-            SourceTable latest = view.fileOptions() == null ? lake.loaded(source.source()) : landings.loaded(folder(view, progress.properties(), home));
-            if (!latest.state().metadata().id().equals(source.at().tableId())) {
-                throw new LakeviewsException(CommonError.TABLE_NOT_FOUND, source.source() + " is another table than at the last refresh.");
-            }
-            return lake.at(latest, source.at().version());
-        }).toList();
+        return progress.outcome().sources().stream()
+                .map(source -> {
+                    SourceTable latest = view.fileOptions() == null
+                            ? lake.loaded(source.source())
+                            : landings.loaded(folder(view, progress.properties(), home));
+                    if (!latest.state().metadata().id().equals(source.at().tableId())) {
+                        throw new LakeviewsException(
+                                CommonError.TABLE_NOT_FOUND,
+                                source.source() + " is another table than at the last refresh.");
+                    }
+                    return lake.at(latest, source.at().version());
+                })
+                .toList();
     }
 
     private static ZoneId zone(Map<String, String> properties) {
-        return DateTimeUtils.getZoneId(Sessions.sparkSettings(properties).getOrDefault("spark.sql.session.timeZone", "UTC"));
+        return DateTimeUtils.getZoneId(
+                Sessions.sparkSettings(properties).getOrDefault("spark.sql.session.timeZone", "UTC"));
     }
 
     Folder folder(ViewDefinition view, Map<String, String> properties, ViewHome home) {
         FileOptions options = FileOptions.of(requireNonNull(view.fileOptions()), properties);
-        return new Folder(view.name(), lake.paths().resolve(options.path(), view.context()), options, zone(properties), home.landing(), true);
+        return new Folder(
+                view.name(),
+                lake.paths().resolve(options.path(), view.context()),
+                options,
+                zone(properties),
+                home.landing(),
+                true);
     }
 }

@@ -1,41 +1,42 @@
 package io.lakeviews.engine.run;
 
-import org.apache.spark.sql.execution.CollectLimitExec;
-import org.apache.spark.sql.execution.TakeOrderedAndProjectExec;
-import org.apache.spark.sql.execution.ApplyColumnarRulesAndInsertTransitions;
+import com.google.common.collect.Iterators;
+import io.lakeviews.engine.spark.Scala;
+import io.lakeviews.engine.spark.Trees;
 import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
-import org.apache.spark.sql.execution.CoalesceExec;
-import org.apache.spark.sql.execution.CollapseCodegenStages;
-import org.apache.spark.sql.execution.exchange.EnsureRequirements;
 import java.util.function.Function;
-import org.apache.spark.sql.catalyst.plans.logical.HintInfo;
-import org.apache.spark.sql.catalyst.InternalRow;
-import java.util.Iterator;
-import com.google.common.collect.Iterators;
-import org.apache.spark.sql.catalyst.plans.logical.Join;
-import org.apache.spark.sql.catalyst.plans.logical.JoinHint;
-import java.util.List;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import java.util.Map;
-import scala.Option;
-import java.util.Properties;
-import org.apache.spark.sql.execution.QueryExecution;
-import org.apache.spark.rdd.RDD;
-import org.apache.spark.sql.catalyst.plans.logical.Repartition;
-import org.apache.spark.sql.internal.SQLConf;
-import io.lakeviews.engine.spark.Scala;
-import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
+import org.apache.spark.ShuffleDependency;
 import org.apache.spark.SparkContext;
 import org.apache.spark.SparkEnv;
-import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.classic.SparkSession;
 import org.apache.spark.TaskContext$;
 import org.apache.spark.TaskContextImpl;
-import io.lakeviews.engine.spark.Trees;
 import org.apache.spark.executor.TaskMetrics;
 import org.apache.spark.memory.TaskMemoryManager;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.plans.logical.HintInfo;
+import org.apache.spark.sql.catalyst.plans.logical.Join;
+import org.apache.spark.sql.catalyst.plans.logical.JoinHint;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.classic.SparkSession;
+import org.apache.spark.sql.execution.ApplyColumnarRulesAndInsertTransitions;
+import org.apache.spark.sql.execution.CoalesceExec;
+import org.apache.spark.sql.execution.CollapseCodegenStages;
+import org.apache.spark.sql.execution.CollectLimitExec;
+import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.TakeOrderedAndProjectExec;
+import org.apache.spark.sql.execution.exchange.EnsureRequirements;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
+import org.apache.spark.sql.internal.SQLConf;
+import scala.Option;
 import scala.jdk.javaapi.CollectionConverters;
 
 /**
@@ -45,7 +46,9 @@ import scala.jdk.javaapi.CollectionConverters;
 final class InDriver {
     /** Far from the ids of real tasks, with which they share a memory manager. */
     private static final AtomicLong TASK_IDS = new AtomicLong(1L << 50);
-    private static final HintInfo BUILD = new HintInfo(Option.apply(org.apache.spark.sql.catalyst.plans.logical.SHUFFLE_HASH$.MODULE$));
+
+    private static final HintInfo BUILD =
+            new HintInfo(Option.apply(org.apache.spark.sql.catalyst.plans.logical.SHUFFLE_HASH$.MODULE$));
 
     private InDriver() {}
 
@@ -62,13 +65,27 @@ final class InDriver {
         org.apache.spark.Partition[] partitions = rows.partitions();
         long id = TASK_IDS.incrementAndGet();
         TaskMemoryManager memory = new TaskMemoryManager(SparkEnv.get().memoryManager(), id);
-        TaskContextImpl task = new TaskContextImpl(0, 0, 0, id, 0, 1, memory, new Properties(), SparkEnv.get().metricsSystem(), TaskMetrics.empty(), 1, Scala.scalaMap(Map.of()));
+        TaskContextImpl task = new TaskContextImpl(
+                0,
+                0,
+                0,
+                id,
+                0,
+                1,
+                memory,
+                new Properties(),
+                SparkEnv.get().metricsSystem(),
+                TaskMetrics.empty(),
+                1,
+                Scala.scalaMap(Map.of()));
         // Spark takes a thread with a task for an executor, and would not find the session's settings.
         return SQLConf.withExistingConf(session.sessionState().conf(), () -> {
             SparkEnv.get().blockManager().registerTask(id);
             TaskContext$.MODULE$.setTaskContext(task);
             try {
-                return Optional.of(reader.apply(Iterators.concat(Arrays.stream(partitions).map(partition -> CollectionConverters.asJava(rows.iterator(partition, task))).iterator())));
+                return Optional.of(reader.apply(Iterators.concat(Arrays.stream(partitions)
+                        .map(partition -> CollectionConverters.asJava(rows.iterator(partition, task)))
+                        .iterator())));
             } finally {
                 try {
                     task.markTaskCompleted(Option.empty());
@@ -82,12 +99,14 @@ final class InDriver {
     }
 
     private static boolean shuffles(RDD<?> rows) {
-        return Scala.list(rows.dependencies()).stream().anyMatch(parent -> parent instanceof ShuffleDependency || shuffles(parent.rdd()));
+        return Scala.list(rows.dependencies()).stream()
+                .anyMatch(parent -> parent instanceof ShuffleDependency || shuffles(parent.rdd()));
     }
 
     private static SparkPlan physical(SparkSession session, LogicalPlan plan) {
         LogicalPlan hinted = plan.transformUp(Trees.total(node -> node instanceof Join join ? hashJoin(join) : node));
-        SparkPlan physical = QueryExecution.createSparkPlan(session.sessionState().planner(), hinted);
+        SparkPlan physical =
+                QueryExecution.createSparkPlan(session.sessionState().planner(), hinted);
         physical = new EnsureRequirements(true, Option.empty()).apply(physical);
         physical = physical.transformUp(Trees.total(InDriver::unshuffled));
         physical = new ApplyColumnarRulesAndInsertTransitions(Scala.seq(List.of()), false).apply(physical);
@@ -103,6 +122,11 @@ final class InDriver {
     }
 
     private static LogicalPlan hashJoin(Join join) {
-        return new Join(join.left(), join.right(), join.joinType(), join.condition(), new JoinHint(Option.apply(BUILD), Option.apply(BUILD)));
+        return new Join(
+                join.left(),
+                join.right(),
+                join.joinType(),
+                join.condition(),
+                new JoinHint(Option.apply(BUILD), Option.apply(BUILD)));
     }
 }

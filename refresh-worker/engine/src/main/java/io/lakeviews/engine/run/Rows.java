@@ -1,17 +1,18 @@
 package io.lakeviews.engine.run;
 
+import io.lakeviews.engine.scan.Lookup;
+import io.lakeviews.engine.scan.ValueSet;
+import io.lakeviews.engine.spark.Expressions;
+import io.lakeviews.engine.spark.Plans;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import io.lakeviews.engine.spark.Expressions;
-import org.apache.spark.sql.catalyst.InternalRow;
-import java.util.List;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import io.lakeviews.engine.scan.Lookup;
 import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import io.lakeviews.engine.spark.Plans;
-import io.lakeviews.engine.scan.ValueSet;
+
 /**
  * The stored result of a plan, which can be read many times.
  *
@@ -22,9 +23,13 @@ public record Rows(LogicalPlan plan, long count, Optional<List<InternalRow>> loc
         return new Rows(Plans.local(columns, rows), rows.size(), Optional.of(rows));
     }
 
-    public List<Attribute> columns() { return Plans.output(plan); }
+    public List<Attribute> columns() {
+        return Plans.output(plan);
+    }
 
-    public boolean isEmpty() { return count == 0; }
+    public boolean isEmpty() {
+        return count == 0;
+    }
 
     /** The values that an expression takes; empty if there are too many, or no set can hold them. */
     public Optional<ValueSet> values(Expression key) {

@@ -1,58 +1,59 @@
 package io.lakeviews.engine.run;
 
-import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
-import java.util.ArrayList;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.execution.CommandExecutionMode;
-import org.apache.spark.sql.execution.datasources.v2.DataSourceV2ScanRelation;
-import org.apache.spark.sql.catalyst.plans.logical.Expand;
-import org.apache.spark.sql.catalyst.expressions.Expression;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterators;
+import com.google.common.collect.Lists;
+import io.lakeviews.engine.scan.SliceScan;
 import io.lakeviews.engine.spark.Expressions;
-import org.apache.spark.sql.catalyst.plans.logical.Filter;
+import io.lakeviews.engine.spark.Plans;
+import io.lakeviews.engine.spark.Scala;
+import io.lakeviews.engine.spark.Sessions;
+import io.lakeviews.engine.spark.Trees;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.api.java.function.FlatMapFunction;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.QueryPlanningTracker;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.RowOrdering;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.catalyst.optimizer.NormalizeFloatingNumbers;
+import org.apache.spark.sql.catalyst.optimizer.RewriteDistinctAggregates;
+import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
+import org.apache.spark.sql.catalyst.plans.logical.Expand;
+import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.Generate;
 import org.apache.spark.sql.catalyst.plans.logical.GlobalLimit;
-import org.apache.spark.sql.catalyst.InternalRow;
-import java.util.Iterator;
-import com.google.common.collect.Iterators;
-import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
-import java.util.List;
-import com.google.common.collect.Lists;
 import org.apache.spark.sql.catalyst.plans.logical.LocalLimit;
 import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import java.util.Map;
-import org.apache.spark.sql.catalyst.optimizer.NormalizeFloatingNumbers;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import org.apache.spark.sql.catalyst.plans.logical.OneRowRelation;
-import scala.Option;
-import java.util.Optional;
-import io.lakeviews.engine.spark.Plans;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
-import org.apache.spark.sql.execution.QueryExecution;
-import org.apache.spark.sql.catalyst.QueryPlanningTracker;
-import org.apache.spark.sql.execution.RemoveShuffleFiles$;
 import org.apache.spark.sql.catalyst.plans.logical.Repartition;
 import org.apache.spark.sql.catalyst.plans.logical.RepartitionByExpression;
-import org.apache.spark.sql.catalyst.optimizer.RewriteDistinctAggregates;
-import org.apache.spark.sql.catalyst.expressions.RowOrdering;
-import org.apache.spark.sql.execution.SQLExecution;
-import io.lakeviews.engine.spark.Scala;
-import java.io.Serializable;
-import io.lakeviews.engine.spark.Sessions;
-import io.lakeviews.engine.scan.SliceScan;
 import org.apache.spark.sql.catalyst.plans.logical.Sort;
-import org.apache.spark.sql.classic.SparkSession;
-import org.apache.spark.storage.StorageLevel;
-import io.lakeviews.engine.spark.Trees;
 import org.apache.spark.sql.catalyst.plans.logical.Union;
-import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.plans.logical.Window;
 import org.apache.spark.sql.catalyst.plans.logical.WindowGroupLimit;
-import static java.util.Objects.requireNonNull;
-import org.apache.spark.api.java.function.FlatMapFunction;
+import org.apache.spark.sql.classic.SparkSession;
+import org.apache.spark.sql.execution.CommandExecutionMode;
+import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.execution.RemoveShuffleFiles$;
+import org.apache.spark.sql.execution.SQLExecution;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceV2ScanRelation;
+import org.apache.spark.storage.StorageLevel;
+import org.jspecify.annotations.Nullable;
+import scala.Option;
 
 /**
  * Runs the plans of one refresh: on the calling thread if their input is small, otherwise as Spark jobs. The plans
@@ -63,7 +64,9 @@ public final class Runner implements AutoCloseable {
     private static final long ROWS_PER_GROUPING_TASK = 300_000;
 
     /** Turns the rows of one task into a result. Rows are reused, so it must copy those that it keeps. */
-    public interface Sink<T> extends Serializable { T drain(Iterator<InternalRow> rows); }
+    public interface Sink<T> extends Serializable {
+        T drain(Iterator<InternalRow> rows);
+    }
 
     /**
      * When a plan is small.
@@ -71,8 +74,11 @@ public final class Runner implements AutoCloseable {
      * @param driverRows the most input rows for a plan on the calling thread
      * @param localRows the most rows of a result that the driver holds
      */
-    private record Limits(long driverRows, int localRows) { static Limits from(Map<String, String> settings) {
-            return new Limits(Long.parseLong(settings.getOrDefault("mlv.refresh.driver-rows", "400000")), Integer.parseInt(settings.getOrDefault("mlv.refresh.local-rows", "200000")));
+    private record Limits(long driverRows, int localRows) {
+        static Limits from(Map<String, String> settings) {
+            return new Limits(
+                    Long.parseLong(settings.getOrDefault("mlv.refresh.driver-rows", "400000")),
+                    Integer.parseInt(settings.getOrDefault("mlv.refresh.local-rows", "200000")));
         }
     }
 
@@ -95,12 +101,17 @@ public final class Runner implements AutoCloseable {
         if (plan instanceof LocalRelation local) {
             return Rows.of(columns, Scala.list(local.data()));
         }
-        return inDriver(plan, rows -> share(rows, limits.localRows(), MAX_LOCAL_BYTES, false)).map(Share::rows).map(rows -> Rows.of(columns, rows)).orElseGet(() -> asJobs(plan, rows -> store(columns, rows.map(InternalRow::copy))));
+        return inDriver(plan, rows -> share(rows, limits.localRows(), MAX_LOCAL_BYTES, false))
+                .map(Share::rows)
+                .map(rows -> Rows.of(columns, rows))
+                .orElseGet(() -> asJobs(plan, rows -> store(columns, rows.map(InternalRow::copy))));
     }
 
     /** All rows of a result that the caller knows to be bounded. */
     public List<InternalRow> collect(LogicalPlan plan) {
-        return drain(plan, rows -> Lists.newArrayList(Iterators.transform(rows, InternalRow::copy))).stream().flatMap(List::stream).toList();
+        return drain(plan, rows -> Lists.newArrayList(Iterators.transform(rows, InternalRow::copy))).stream()
+                .flatMap(List::stream)
+                .toList();
     }
 
     /** One result for each task. */
@@ -108,7 +119,13 @@ public final class Runner implements AutoCloseable {
         if (plan instanceof LocalRelation local) {
             return List.of(sink.drain(Scala.list(local.data()).iterator()));
         }
-        return inDriver(plan, sink).map(List::of).orElseGet(() -> asJobs(plan, rows -> rows.mapPartitions(task -> List.of(sink.drain(task)).iterator()).collect()));
+        return inDriver(plan, sink)
+                .map(List::of)
+                .orElseGet(() -> asJobs(
+                        plan,
+                        rows -> rows.mapPartitions(
+                                        task -> List.of(sink.drain(task)).iterator())
+                                .collect()));
     }
 
     /** Applies a function to parts of the rows, such that rows with equal keys are in one part. */
@@ -116,50 +133,93 @@ public final class Runner implements AutoCloseable {
         if (rows.local().isPresent()) {
             return Rows.of(rows.columns(), function.drain(rows.local().get().iterator()));
         }
-        List<Expression> hashable = keys.stream().filter(key -> RowOrdering.isOrderable(key.dataType())).map(Expression.class::cast).toList();
+        List<Expression> hashable = keys.stream()
+                .filter(key -> RowOrdering.isOrderable(key.dataType()))
+                .map(Expression.class::cast)
+                .toList();
         int tasks = (int) Math.max(session.sparkContext().defaultParallelism(), rows.count() / ROWS_PER_GROUPING_TASK);
-        LogicalPlan grouped = hashable.isEmpty() ? new Repartition(1, true, rows.plan()) : new RepartitionByExpression(Scala.seq(hashable), rows.plan(), Option.apply(tasks), Option.empty());
-        FlatMapFunction<Iterator<InternalRow>, InternalRow> perTask = task -> function.drain(Iterators.transform(task, InternalRow::copy)).iterator();
+        LogicalPlan grouped = hashable.isEmpty()
+                ? new Repartition(1, true, rows.plan())
+                : new RepartitionByExpression(Scala.seq(hashable), rows.plan(), Option.apply(tasks), Option.empty());
+        FlatMapFunction<Iterator<InternalRow>, InternalRow> perTask = task ->
+                function.drain(Iterators.transform(task, InternalRow::copy)).iterator();
         return asJobs(grouped, parts -> store(rows.columns(), parts.mapPartitions(perTask)));
     }
 
-    
     public Rows filter(Rows rows, Expression condition) {
         if (rows.local().isEmpty()) {
             return run(new Filter(condition, rows.plan()));
         }
         Expression bound = Expressions.bind(condition, rows.columns());
-        return Rows.of(rows.columns(), rows.local().get().stream().filter(row -> Objects.equals(bound.eval(row), true)).toList());
+        return Rows.of(
+                rows.columns(),
+                rows.local().get().stream()
+                        .filter(row -> Objects.equals(bound.eval(row), true))
+                        .toList());
     }
 
     @Override
-    public void close() { stored.forEach(rows -> rows.unpersist(false)); }
+    public void close() {
+        stored.forEach(rows -> rows.unpersist(false));
+    }
 
     /** The rows in the files that the plan opens, and those that it holds. */
     public static long inputRows(LogicalPlan plan) {
-        return Trees.nodes(plan).stream().mapToLong(node -> node instanceof DataSourceV2ScanRelation relation && relation.scan() instanceof SliceScan scan ? scan.rowsOpened() : node instanceof LocalRelation local ? local.data().size() : 0).sum();
+        return Trees.nodes(plan).stream()
+                .mapToLong(node -> node instanceof DataSourceV2ScanRelation relation
+                                && relation.scan() instanceof SliceScan scan
+                        ? scan.rowsOpened()
+                        : node instanceof LocalRelation local ? local.data().size() : 0)
+                .sum();
     }
 
     private boolean isSmall(LogicalPlan plan) {
-        return inputRows(plan) < limits.driverRows() && Trees.nodes(plan).stream().allMatch(node -> node.subqueries().isEmpty() && runsInOneTask(node));
+        return inputRows(plan) < limits.driverRows()
+                && Trees.nodes(plan).stream().allMatch(node -> node.subqueries().isEmpty() && runsInOneTask(node));
     }
 
     private static boolean runsInOneTask(LogicalPlan node) {
-        return node instanceof DataSourceV2ScanRelation || node instanceof LocalRelation || node instanceof Project || node instanceof Filter || node instanceof Join || node instanceof Union || node instanceof Aggregate || node instanceof Window || node instanceof WindowGroupLimit || node instanceof Generate || node instanceof Expand || node instanceof Sort || node instanceof GlobalLimit || node instanceof LocalLimit || node instanceof OneRowRelation;
+        return node instanceof DataSourceV2ScanRelation
+                || node instanceof LocalRelation
+                || node instanceof Project
+                || node instanceof Filter
+                || node instanceof Join
+                || node instanceof Union
+                || node instanceof Aggregate
+                || node instanceof Window
+                || node instanceof WindowGroupLimit
+                || node instanceof Generate
+                || node instanceof Expand
+                || node instanceof Sort
+                || node instanceof GlobalLimit
+                || node instanceof LocalLimit
+                || node instanceof OneRowRelation;
     }
 
     private <T> Optional<T> inDriver(LogicalPlan plan, Sink<T> sink) {
-        return !isSmall(plan) ? Optional.empty() : singleTask.withActive(() -> InDriver.run(singleTask, prepared(plan), sink::drain));
+        return !isSmall(plan)
+                ? Optional.empty()
+                : singleTask.withActive(() -> InDriver.run(singleTask, prepared(plan), sink::drain));
     }
 
     private <T> T asJobs(LogicalPlan plan, Function<JavaRDD<InternalRow>, T> action) {
         return session.withActive(() -> {
             LogicalPlan ready = prepared(plan);
-            QueryExecution query = new QueryExecution(session, ready, new QueryPlanningTracker(Option.empty()), CommandExecutionMode.SKIP(), RemoveShuffleFiles$.MODULE$, false) {
-                @Override
-                public LogicalPlan optimizedPlan() { return ready; }
-            };
-            return SQLExecution.withSQLConfPropagated(session, () -> action.apply(query.toRdd().toJavaRDD()));
+            QueryExecution query =
+                    new QueryExecution(
+                            session,
+                            ready,
+                            new QueryPlanningTracker(Option.empty()),
+                            CommandExecutionMode.SKIP(),
+                            RemoveShuffleFiles$.MODULE$,
+                            false) {
+                        @Override
+                        public LogicalPlan optimizedPlan() {
+                            return ready;
+                        }
+                    };
+            return SQLExecution.withSQLConfPropagated(
+                    session, () -> action.apply(query.toRdd().toJavaRDD()));
         });
     }
 
@@ -173,9 +233,15 @@ public final class Runner implements AutoCloseable {
         int tasks = Math.max(1, rows.getNumPartitions());
         // Tasks are seldom even, so each may send twice its part.
         long maxRows = 2L * limits.localRows() / tasks;
-        List<Share> shares = rows.mapPartitions(task -> List.of(share(task, maxRows, 2 * MAX_LOCAL_BYTES / tasks, true)).iterator()).collect();
+        List<Share> shares = rows.mapPartitions(task -> List.of(share(task, maxRows, 2 * MAX_LOCAL_BYTES / tasks, true))
+                        .iterator())
+                .collect();
         if (shares.stream().allMatch(share -> share.rows() != null)) {
-            return Rows.of(columns, shares.stream().flatMap(share -> requireNonNull(share.rows()).stream()).toList());
+            return Rows.of(
+                    columns,
+                    shares.stream()
+                            .flatMap(share -> requireNonNull(share.rows()).stream())
+                            .toList());
         }
         long count = shares.stream().mapToLong(Share::count).sum();
         return new Rows(Plans.distributed(session, columns, rows.rdd(), count), count, Optional.empty());

@@ -1,17 +1,18 @@
 package io.lakeviews.engine.scan;
 
+import com.google.common.collect.Maps;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import java.util.HashMap;
 import org.apache.spark.sql.types.IntegralType;
-import java.util.List;
-import java.util.Map;
-import com.google.common.collect.Maps;
-import java.util.Optional;
-import java.util.function.Predicate;
+
 /**
  * Which rows a reader needs: those whose value in each of these columns is in the set beside it. A reader may return
  * other true rows as well.
@@ -19,9 +20,13 @@ import java.util.function.Predicate;
 public record Lookup(Map<ExprId, ValueSet> sets) {
     public static final Lookup EVERYTHING = new Lookup(Map.of());
 
-    public boolean isEverything() { return sets.isEmpty(); }
+    public boolean isEverything() {
+        return sets.isEmpty();
+    }
 
-    public Optional<ValueSet> of(Attribute column) { return Optional.ofNullable(sets.get(column.exprId())); }
+    public Optional<ValueSet> of(Attribute column) {
+        return Optional.ofNullable(sets.get(column.exprId()));
+    }
 
     /** Adds a set for a column, seen through casts that keep its numbers. Any other expression adds nothing. */
     public Lookup and(Expression key, ValueSet values) {
@@ -44,7 +49,9 @@ public record Lookup(Map<ExprId, ValueSet> sets) {
         return translated;
     }
 
-    public Lookup within(List<Attribute> columns) { return translate(columns, columns); }
+    public Lookup within(List<Attribute> columns) {
+        return translate(columns, columns);
+    }
 
     public Lookup without(Predicate<ValueSet> unwanted) {
         return new Lookup(Map.copyOf(Maps.filterValues(sets, unwanted.negate()::test)));
@@ -55,9 +62,14 @@ public record Lookup(Map<ExprId, ValueSet> sets) {
         if (key instanceof Alias alias) {
             return column(alias.child());
         }
-        if (key instanceof Cast cast && cast.dataType() instanceof IntegralType && cast.child().dataType() instanceof IntegralType && cast.dataType().defaultSize() >= cast.child().dataType().defaultSize()) {
+        if (key instanceof Cast cast
+                && cast.dataType() instanceof IntegralType
+                && cast.child().dataType() instanceof IntegralType
+                && cast.dataType().defaultSize() >= cast.child().dataType().defaultSize()) {
             return column(cast.child());
         }
-        return key instanceof Attribute column && ValueSet.supports(column.dataType()) ? Optional.of(column) : Optional.empty();
+        return key instanceof Attribute column && ValueSet.supports(column.dataType())
+                ? Optional.of(column)
+                : Optional.empty();
     }
 }

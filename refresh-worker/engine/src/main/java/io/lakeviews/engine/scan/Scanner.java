@@ -1,57 +1,58 @@
 package io.lakeviews.engine.scan;
 
-import org.apache.spark.sql.execution.datasources.DataSourceStrategy$;
+import static java.util.Objects.requireNonNull;
+
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
+import io.lakeviews.engine.delta.DataFile;
+import io.lakeviews.engine.delta.Layout;
+import io.lakeviews.engine.spark.Expressions;
+import io.lakeviews.engine.spark.Plans;
+import io.lakeviews.engine.spark.Scala;
+import io.lakeviews.engine.spark.Trees;
+import io.lakeviews.engine.storage.LocalDisk;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
-import com.github.benmanes.caffeine.cache.Caffeine;
-import org.apache.spark.sql.util.CaseInsensitiveStringMap;
-import java.util.stream.Collectors;
-import org.apache.hadoop.conf.Configuration;
-import io.lakeviews.engine.delta.DataFile;
-import org.apache.spark.sql.execution.datasources.DataSourceStrategy;
-import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
-import org.apache.spark.sql.execution.datasources.v2.DataSourceV2ScanRelation;
-import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import io.lakeviews.engine.spark.Expressions;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
-import java.util.HashMap;
-import java.util.stream.IntStream;
-import org.apache.spark.sql.catalyst.InternalRow;
-import io.lakeviews.engine.delta.Layout;
-import java.util.List;
-import com.github.benmanes.caffeine.cache.LoadingCache;
-import io.lakeviews.engine.storage.LocalDisk;
+import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import java.util.Map;
-import org.apache.spark.sql.types.Metadata;
-import java.util.Objects;
-import scala.Option;
-import java.util.Optional;
-import java.util.OptionalLong;
-import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
-import org.apache.spark.sql.execution.datasources.PartitionedFile;
-import io.lakeviews.engine.spark.Plans;
-import java.util.function.Predicate;
-import io.lakeviews.engine.spark.Scala;
-import scala.collection.immutable.Seq;
 import org.apache.spark.sql.classic.SparkSession;
+import org.apache.spark.sql.execution.datasources.DataSourceStrategy$;
+import org.apache.spark.sql.execution.datasources.PartitionedFile;
+import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceV2ScanRelation;
+import org.apache.spark.sql.sources.Filter;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.Metadata;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
-import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
-import io.lakeviews.engine.spark.Trees;
-import static java.util.Objects.requireNonNull;
-import org.apache.spark.sql.sources.Filter;
+import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+import scala.Option;
+import scala.collection.immutable.Seq;
 
 /** Plans reads of exactly the given files, skipping those that cannot matter. Thread-safe. */
 public final class Scanner {
     /** Says where a stored row lies; see {@link Slice}. */
     public static final Attribute POSITION = Expressions.column("position", DataTypes.LongType);
 
-    private static final Attribute KEEP = Expressions.column("keep", DataTypes.BooleanType).withNullability(false);
+    private static final Attribute KEEP =
+            Expressions.column("keep", DataTypes.BooleanType).withNullability(false);
     /** In smaller files there is too little to skip to pay for a reader of its own. */
     private static final long SKIPPING_ROWS = 60_000;
     /** How many rows a looked-up value is taken to have. */
@@ -66,19 +67,40 @@ public final class Scanner {
      * @param columns what the plan calls them; {@link #POSITION} may follow
      * @param filters conditions that the caller applies afterwards
      */
-    public record Request(Layout layout, List<Slice> slices, List<StructField> fields, List<Attribute> columns, Lookup lookup, List<Expression> filters) {}
+    public record Request(
+            Layout layout,
+            List<Slice> slices,
+            List<StructField> fields,
+            List<Attribute> columns,
+            Lookup lookup,
+            List<Expression> filters) {}
 
     private final SparkSession session;
-    private final LoadingCache<ReaderKey, scala.Function1<PartitionedFile, scala.collection.Iterator<InternalRow>>> readers;
+    private final LoadingCache<ReaderKey, scala.Function1<PartitionedFile, scala.collection.Iterator<InternalRow>>>
+            readers;
 
     public Scanner(SparkSession session) {
         this.session = session;
-        this.readers = Caffeine.newBuilder().maximumSize(1000).build(key -> new ParquetFileFormat().buildReaderWithPartitionValues(session, key.data(), key.partition(), key.data(), Scala.seq(key.filters()), Scala.scalaMap(Map.of("returning_batch", "true")), new Configuration(LocalDisk.hadoop())));
+        this.readers = Caffeine.newBuilder()
+                .maximumSize(1000)
+                .build(key -> new ParquetFileFormat()
+                        .buildReaderWithPartitionValues(
+                                session,
+                                key.data(),
+                                key.partition(),
+                                key.data(),
+                                Scala.seq(key.filters()),
+                                Scala.scalaMap(Map.of("returning_batch", "true")),
+                                new Configuration(LocalDisk.hadoop())));
     }
 
     public LogicalPlan scan(Request request) {
-        List<StructField> stored = request.fields().stream().map(request.layout()::forReading).toList();
-        Map<Boolean, List<Integer>> byPartition = IntStream.range(0, stored.size()).boxed().collect(Collectors.partitioningBy(i -> request.layout().isPartition(request.fields().get(i))));
+        List<StructField> stored =
+                request.fields().stream().map(request.layout()::forReading).toList();
+        Map<Boolean, List<Integer>> byPartition = IntStream.range(0, stored.size())
+                .boxed()
+                .collect(Collectors.partitioningBy(
+                        i -> request.layout().isPartition(request.fields().get(i))));
         List<Integer> partition = requireNonNull(byPartition.get(true));
         List<Integer> data = requireNonNull(byPartition.get(false));
         Map<Integer, ValueSet> lookups = new HashMap<>();
@@ -90,7 +112,10 @@ public final class Scanner {
         List<SliceReader.Part> parts = new ArrayList<>();
         for (Slice slice : request.slices()) {
             InternalRow values = partitionValues(slice.file(), pick(stored, partition));
-            if (wantedPartition.test(values) && data.stream().allMatch(i -> lookups.get(i) == null || lookups.get(i).mayBeIn(slice.file().statistics(), stored.get(i)))) {
+            if (wantedPartition.test(values)
+                    && data.stream()
+                            .allMatch(i -> lookups.get(i) == null
+                                    || lookups.get(i).mayBeIn(slice.file().statistics(), stored.get(i)))) {
                 parts.add(new SliceReader.Part(slice, values, 0, slice.file().size()));
             }
         }
@@ -98,45 +123,88 @@ public final class Scanner {
             return Plans.local(request.columns(), List.of());
         }
         boolean positions = request.columns().size() > stored.size();
-        boolean vectors = parts.stream().anyMatch(part -> part.slice().only() != null || part.slice().file().deleted() != null);
+        boolean vectors = parts.stream()
+                .anyMatch(part ->
+                        part.slice().only() != null || part.slice().file().deleted() != null);
         List<StructField> read = new ArrayList<>(pick(stored, data));
         if (positions || vectors) {
-            read.add(new StructField(ParquetFileFormat.ROW_INDEX_TEMPORARY_COLUMN_NAME(), DataTypes.LongType, true, Metadata.empty()));
+            read.add(new StructField(
+                    ParquetFileFormat.ROW_INDEX_TEMPORARY_COLUMN_NAME(), DataTypes.LongType, true, Metadata.empty()));
         }
         boolean large = parts.stream().anyMatch(part -> part.slice().file().physicalRows() > SKIPPING_ROWS);
-        var parquet = readers.get(new ReaderKey(DataTypes.createStructType(read), DataTypes.createStructType(pick(stored, partition)), large ? pushedFilters(request, stored, data, lookups) : List.of()));
-        List<Integer> order = IntStream.range(0, stored.size()).mapToObj(i -> data.contains(i) ? data.indexOf(i) : read.size() + partition.indexOf(i)).toList();
-        var reader = new SliceReader.Factory(request.layout().root().toString(), parquet, order, positions || vectors ? data.size() : -1, positions, lookups);
+        var parquet = readers.get(new ReaderKey(
+                DataTypes.createStructType(read),
+                DataTypes.createStructType(pick(stored, partition)),
+                large ? pushedFilters(request, stored, data, lookups) : List.of()));
+        List<Integer> order = IntStream.range(0, stored.size())
+                .mapToObj(i -> data.contains(i) ? data.indexOf(i) : read.size() + partition.indexOf(i))
+                .toList();
+        var reader = new SliceReader.Factory(
+                request.layout().root().toString(),
+                parquet,
+                order,
+                positions || vectors ? data.size() : -1,
+                positions,
+                lookups);
         return plan(request.columns(), parts, reader, vectors || !lookups.isEmpty());
     }
 
-    private LogicalPlan plan(List<Attribute> columns, List<SliceReader.Part> parts, SliceReader.Factory reader, boolean marked) {
-        long opened = parts.stream().mapToLong(part -> part.slice().file().physicalRows()).sum();
+    private LogicalPlan plan(
+            List<Attribute> columns, List<SliceReader.Part> parts, SliceReader.Factory reader, boolean marked) {
+        long opened = parts.stream()
+                .mapToLong(part -> part.slice().file().physicalRows())
+                .sum();
         long held = parts.stream().mapToLong(part -> part.slice().rows()).sum();
-        OptionalLong values = reader.lookups().values().stream().mapToLong(set -> set.size() + 1).max();
-        long expected = values.isEmpty() ? held : Math.min(held, Math.max(held / 20, values.getAsLong() * ROWS_PER_VALUE));
+        OptionalLong values = reader.lookups().values().stream()
+                .mapToLong(set -> set.size() + 1)
+                .max();
+        long expected =
+                values.isEmpty() ? held : Math.min(held, Math.max(held / 20, values.getAsLong() * ROWS_PER_VALUE));
         List<Attribute> output = Plans.concat(columns, List.of(KEEP));
-        SliceScan scan = new SliceScan(Plans.schema(output), parts, reader, session.sparkContext().defaultParallelism(), opened, expected);
-        Seq<AttributeReference> references = Scala.seq(output.stream().map(AttributeReference.class::cast).toList());
-        LogicalPlan leaf = new DataSourceV2ScanRelation(new DataSourceV2Relation(scan, references, Option.empty(), Option.empty(), CaseInsensitiveStringMap.empty(), Option.empty()), scan, references, Option.empty(), Option.empty());
-        return Plans.project(marked ? new org.apache.spark.sql.catalyst.plans.logical.Filter(KEEP, leaf) : leaf, columns);
+        SliceScan scan = new SliceScan(
+                Plans.schema(output), parts, reader, session.sparkContext().defaultParallelism(), opened, expected);
+        Seq<AttributeReference> references =
+                Scala.seq(output.stream().map(AttributeReference.class::cast).toList());
+        LogicalPlan leaf = new DataSourceV2ScanRelation(
+                new DataSourceV2Relation(
+                        scan,
+                        references,
+                        Option.empty(),
+                        Option.empty(),
+                        CaseInsensitiveStringMap.empty(),
+                        Option.empty()),
+                scan,
+                references,
+                Option.empty(),
+                Option.empty());
+        return Plans.project(
+                marked ? new org.apache.spark.sql.catalyst.plans.logical.Filter(KEEP, leaf) : leaf, columns);
     }
 
-    private static Predicate<InternalRow> partitionFilter(Request request, List<Integer> partition, Map<Integer, ValueSet> lookups) {
+    private static Predicate<InternalRow> partitionFilter(
+            Request request, List<Integer> partition, Map<Integer, ValueSet> lookups) {
         if (partition.isEmpty()) {
             return values -> true;
         }
         List<Attribute> columns = pick(request.columns(), partition);
         AttributeSet known = AttributeSet.apply(Scala.<Expression>seq(columns));
-        Expression condition = Expressions.all(request.filters().stream().filter(filter -> filter.references().subsetOf(known) && !SubqueryExpression.hasSubquery(filter) && filter.deterministic()).toList()).orElse(Expressions.literal(true));
+        Expression condition = Expressions.all(request.filters().stream()
+                        .filter(filter -> filter.references().subsetOf(known)
+                                && !SubqueryExpression.hasSubquery(filter)
+                                && filter.deterministic())
+                        .toList())
+                .orElse(Expressions.literal(true));
         Expression filter = Expressions.bind(condition, columns);
-        return values -> Objects.equals(filter.eval(values), true) && IntStream.range(0, partition.size()).allMatch(i -> {
-            ValueSet set = lookups.get(partition.get(i));
-            return set == null || set.contains(values.get(i, columns.get(i).dataType()));
-        });
+        return values -> Objects.equals(filter.eval(values), true)
+                && IntStream.range(0, partition.size()).allMatch(i -> {
+                    ValueSet set = lookups.get(partition.get(i));
+                    return set == null
+                            || set.contains(values.get(i, columns.get(i).dataType()));
+                });
     }
 
-    private static List<Filter> pushedFilters(Request request, List<StructField> stored, List<Integer> data, Map<Integer, ValueSet> lookups) {
+    private static List<Filter> pushedFilters(
+            Request request, List<StructField> stored, List<Integer> data, Map<Integer, ValueSet> lookups) {
         Map<ExprId, Expression> physical = new HashMap<>();
         List<Expression> conditions = new ArrayList<>(request.filters());
         for (int i : data) {
@@ -144,21 +212,32 @@ public final class Scanner {
             // A widened column has another type in its older files.
             if (!request.fields().get(i).metadata().contains("delta.typeChanges")) {
                 physical.put(column.exprId(), column.withName(stored.get(i).name()));
-                Optional.ofNullable(lookups.get(i)).flatMap(values -> values.range(column)).ifPresent(conditions::add);
+                Optional.ofNullable(lookups.get(i))
+                        .flatMap(values -> values.range(column))
+                        .ifPresent(conditions::add);
             }
         }
         return conditions.stream()
-                .filter(condition -> Scala.list(condition.references()).stream().allMatch(column -> physical.containsKey(column.exprId())))
-                .map(condition -> Trees.rewrite(condition, part -> part instanceof Attribute column ? physical.getOrDefault(column.exprId(), part) : part))
-                .flatMap(condition -> Scala.optional(DataSourceStrategy$.MODULE$.translateFilter(condition, false)).stream())
+                .filter(condition -> Scala.list(condition.references()).stream()
+                        .allMatch(column -> physical.containsKey(column.exprId())))
+                .map(condition -> Trees.rewrite(
+                        condition,
+                        part -> part instanceof Attribute column ? physical.getOrDefault(column.exprId(), part) : part))
+                .flatMap(condition ->
+                        Scala.optional(DataSourceStrategy$.MODULE$.translateFilter(condition, false)).stream())
                 .toList();
     }
 
     private static InternalRow partitionValues(DataFile file, List<StructField> columns) {
-        return new GenericInternalRow(columns.stream().map(column -> {
-            String text = file.partition().get(column.name());
-            return text == null || text.isEmpty() ? null : Expressions.cast(Expressions.literal(text), column.dataType()).eval(InternalRow.empty());
-        }).toArray());
+        return new GenericInternalRow(columns.stream()
+                .map(column -> {
+                    String text = file.partition().get(column.name());
+                    return text == null || text.isEmpty()
+                            ? null
+                            : Expressions.cast(Expressions.literal(text), column.dataType())
+                                    .eval(InternalRow.empty());
+                })
+                .toArray());
     }
 
     private static <T> List<T> pick(List<T> items, List<Integer> indexes) {

@@ -1,11 +1,12 @@
 package io.lakeviews.engine.scan;
 
+import io.lakeviews.engine.delta.DataFile;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collection;
-import io.lakeviews.engine.delta.DataFile;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import java.io.Serializable;
+
 /**
  * Some rows of a file: those that its deletion vector leaves, and of them only those in {@code only} if that is given.
  *
@@ -14,7 +15,9 @@ import java.io.Serializable;
 public record Slice(DataFile file, DataFile.@Nullable DeletedRows only, int number) implements Serializable {
     private static final int ROW_BITS = 40;
 
-    public static List<Slice> whole(Collection<DataFile> files) { return numbered(files, 0); }
+    public static List<Slice> whole(Collection<DataFile> files) {
+        return numbered(files, 0);
+    }
 
     public static List<Slice> numbered(Collection<DataFile> files, int first) {
         List<Slice> slices = new ArrayList<>(files.size());
@@ -23,11 +26,19 @@ public record Slice(DataFile file, DataFile.@Nullable DeletedRows only, int numb
     }
 
     /** At least the rows that it holds, and usually exactly those. */
-    public long rows() { return only == null ? file.liveRows() : Math.max(1, only.cardinality() - file.deletedRows()); }
+    public long rows() {
+        return only == null ? file.liveRows() : Math.max(1, only.cardinality() - file.deletedRows());
+    }
 
-    long position(long row) { return ((long) number << ROW_BITS) | row; }
+    long position(long row) {
+        return ((long) number << ROW_BITS) | row;
+    }
 
-    public static int numberOf(long position) { return (int) (position >>> ROW_BITS); }
+    public static int numberOf(long position) {
+        return (int) (position >>> ROW_BITS);
+    }
 
-    public static long rowOf(long position) { return position & ((1L << ROW_BITS) - 1); }
+    public static long rowOf(long position) {
+        return position & ((1L << ROW_BITS) - 1);
+    }
 }

@@ -1,32 +1,33 @@
 package io.lakeviews.engine.scan;
 
+import static java.util.Objects.requireNonNull;
+
+import io.lakeviews.engine.delta.DataFile;
+import io.lakeviews.engine.delta.DeletionVectors;
+import io.lakeviews.engine.spark.Cancellation;
+import io.lakeviews.engine.spark.Scala;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.Serializable;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import io.lakeviews.engine.spark.Cancellation;
-import java.io.Closeable;
-import org.apache.spark.sql.vectorized.ColumnarBatch;
-import io.lakeviews.engine.delta.DataFile;
-import org.apache.spark.sql.types.DataTypes;
-import io.lakeviews.engine.delta.DeletionVectors;
-import java.io.IOException;
-import org.apache.spark.sql.connector.read.InputPartition;
-import org.apache.spark.sql.catalyst.InternalRow;
 import java.util.Iterator;
 import java.util.List;
-import java.util.function.LongPredicate;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import org.apache.spark.sql.execution.vectorized.OnHeapColumnVector;
+import java.util.function.LongPredicate;
+import org.apache.spark.paths.SparkPath;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.connector.read.InputPartition;
 import org.apache.spark.sql.connector.read.PartitionReader;
 import org.apache.spark.sql.connector.read.PartitionReaderFactory;
-import org.apache.spark.sql.execution.datasources.PartitionedFile;
-import java.nio.file.Path;
 import org.apache.spark.sql.delta.deletionvectors.RoaringBitmapArray;
-import io.lakeviews.engine.spark.Scala;
-import java.io.Serializable;
-import static java.util.Objects.requireNonNull;
-import org.apache.spark.paths.SparkPath;
+import org.apache.spark.sql.execution.datasources.PartitionedFile;
+import org.apache.spark.sql.execution.vectorized.OnHeapColumnVector;
+import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.vectorized.ColumnVector;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
+import org.jspecify.annotations.Nullable;
 
 /** Reads parts of files as Spark's column batches, and marks the rows that count. */
 final class SliceReader implements PartitionReader<ColumnarBatch> {
@@ -42,7 +43,14 @@ final class SliceReader implements PartitionReader<ColumnarBatch> {
      * @param rowIndex where the row's index in its file stands there, or -1
      * @param lookups by wanted column
      */
-    record Factory(String root, scala.Function1<PartitionedFile, scala.collection.Iterator<InternalRow>> parquet, List<Integer> columns, int rowIndex, boolean positions, Map<Integer, ValueSet> lookups) implements PartitionReaderFactory {
+    record Factory(
+            String root,
+            scala.Function1<PartitionedFile, scala.collection.Iterator<InternalRow>> parquet,
+            List<Integer> columns,
+            int rowIndex,
+            boolean positions,
+            Map<Integer, ValueSet> lookups)
+            implements PartitionReaderFactory {
         @Override
         public PartitionReader<InternalRow> createReader(InputPartition task) {
             throw new UnsupportedOperationException("Files are read in batches");
@@ -54,7 +62,9 @@ final class SliceReader implements PartitionReader<ColumnarBatch> {
         }
 
         @Override
-        public boolean supportColumnarReads(InputPartition task) { return true; }
+        public boolean supportColumnarReads(InputPartition task) {
+            return true;
+        }
     }
 
     private final Factory scan;
@@ -90,7 +100,9 @@ final class SliceReader implements PartitionReader<ColumnarBatch> {
     }
 
     @Override
-    public ColumnarBatch get() { return current; }
+    public ColumnarBatch get() {
+        return current;
+    }
 
     @Override
     public void close() throws IOException {
@@ -112,7 +124,16 @@ final class SliceReader implements PartitionReader<ColumnarBatch> {
             counts = file.deleted() == null ? null : row -> !deleted.contains(row);
         }
         SparkPath path = SparkPath.fromUri(file.location(Path.of(scan.root())).toUri());
-        batches = scan.parquet().apply(new PartitionedFile(part.partition(), path, part.start(), part.length(), new String[0], file.modified(), file.size(), Scala.scalaMap(Map.of())));
+        batches = scan.parquet()
+                .apply(new PartitionedFile(
+                        part.partition(),
+                        path,
+                        part.start(),
+                        part.length(),
+                        new String[0],
+                        file.modified(),
+                        file.size(),
+                        Scala.scalaMap(Map.of())));
     }
 
     /** False if no row of the batch counts. */
@@ -127,10 +148,15 @@ final class SliceReader implements PartitionReader<ColumnarBatch> {
         positions.reserve(scan.positions() ? rows : 0);
         boolean any = false;
         for (int row = 0; row < rows; row++) {
-            boolean kept = keep[row] && (counts == null || counts.test(batch.column(scan.rowIndex()).getLong(row)));
+            boolean kept = keep[row]
+                    && (counts == null
+                            || counts.test(batch.column(scan.rowIndex()).getLong(row)));
             marks.putBoolean(row, kept);
             if (kept && scan.positions()) {
-                positions.putLong(row, requireNonNull(slice).position(batch.column(scan.rowIndex()).getLong(row)));
+                positions.putLong(
+                        row,
+                        requireNonNull(slice)
+                                .position(batch.column(scan.rowIndex()).getLong(row)));
             }
             any |= kept;
         }

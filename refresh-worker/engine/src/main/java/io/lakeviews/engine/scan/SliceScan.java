@@ -1,17 +1,17 @@
 package io.lakeviews.engine.scan;
 
 import java.util.ArrayList;
-import org.apache.spark.sql.connector.read.Batch;
-import org.apache.spark.sql.connector.read.InputPartition;
 import java.util.List;
 import java.util.OptionalLong;
-import org.apache.spark.sql.connector.read.PartitionReaderFactory;
 import java.util.Set;
-import org.apache.spark.sql.types.StructType;
-import org.apache.spark.sql.connector.read.SupportsReportStatistics;
 import org.apache.spark.sql.connector.catalog.Table;
 import org.apache.spark.sql.connector.catalog.TableCapability;
+import org.apache.spark.sql.connector.read.Batch;
+import org.apache.spark.sql.connector.read.InputPartition;
+import org.apache.spark.sql.connector.read.PartitionReaderFactory;
 import org.apache.spark.sql.connector.read.Statistics;
+import org.apache.spark.sql.connector.read.SupportsReportStatistics;
+import org.apache.spark.sql.types.StructType;
 
 /** The leaf through which Spark reads a fixed list of files. */
 public final class SliceScan implements Table, Batch, SupportsReportStatistics {
@@ -26,7 +26,13 @@ public final class SliceScan implements Table, Batch, SupportsReportStatistics {
     private final long rowsOpened;
     private final long rowsExpected;
 
-    SliceScan(StructType schema, List<SliceReader.Part> files, SliceReader.Factory reader, int cores, long rowsOpened, long rowsExpected) {
+    SliceScan(
+            StructType schema,
+            List<SliceReader.Part> files,
+            SliceReader.Factory reader,
+            int cores,
+            long rowsOpened,
+            long rowsExpected) {
         this.schema = schema;
         this.files = files;
         this.reader = reader;
@@ -36,13 +42,15 @@ public final class SliceScan implements Table, Batch, SupportsReportStatistics {
     }
 
     /** The rows of the files that it opens. */
-    public long rowsOpened() { return rowsOpened; }
-
-    
+    public long rowsOpened() {
+        return rowsOpened;
+    }
 
     @Override
     public InputPartition[] planInputPartitions() {
-        long bytes = files.stream().mapToLong(part -> part.length() + OPEN_COST_BYTES).sum();
+        long bytes = files.stream()
+                .mapToLong(part -> part.length() + OPEN_COST_BYTES)
+                .sum();
         long tasks = cores * Math.max(1, (bytes + cores * MAX_TASK_BYTES - 1) / (cores * MAX_TASK_BYTES));
         long taskBytes = Math.max(MIN_TASK_BYTES, bytes / tasks + 1);
         List<InputPartition> planned = new ArrayList<>();
@@ -73,24 +81,36 @@ public final class SliceScan implements Table, Batch, SupportsReportStatistics {
     public Statistics estimateStatistics() {
         return new Statistics() {
             @Override
-            public OptionalLong sizeInBytes() { return OptionalLong.of(1 + rowsExpected * schema.defaultSize()); }
+            public OptionalLong sizeInBytes() {
+                return OptionalLong.of(1 + rowsExpected * schema.defaultSize());
+            }
 
             @Override
-            public OptionalLong numRows() { return OptionalLong.of(rowsExpected); }
+            public OptionalLong numRows() {
+                return OptionalLong.of(rowsExpected);
+            }
         };
     }
 
     @Override
-    public PartitionReaderFactory createReaderFactory() { return reader; }
+    public PartitionReaderFactory createReaderFactory() {
+        return reader;
+    }
 
     @Override
-    public ColumnarSupportMode columnarSupportMode() { return ColumnarSupportMode.SUPPORTED; }
+    public ColumnarSupportMode columnarSupportMode() {
+        return ColumnarSupportMode.SUPPORTED;
+    }
 
     @Override
-    public Batch toBatch() { return this; }
+    public Batch toBatch() {
+        return this;
+    }
 
     @Override
-    public StructType readSchema() { return schema; }
+    public StructType readSchema() {
+        return schema;
+    }
 
     @Override
     public org.apache.spark.sql.connector.catalog.Column[] columns() {
@@ -98,8 +118,12 @@ public final class SliceScan implements Table, Batch, SupportsReportStatistics {
     }
 
     @Override
-    public String name() { return "files"; }
+    public String name() {
+        return "files";
+    }
 
     @Override
-    public Set<TableCapability> capabilities() { return Set.of(TableCapability.BATCH_READ); }
+    public Set<TableCapability> capabilities() {
+        return Set.of(TableCapability.BATCH_READ);
+    }
 }

@@ -1,36 +1,38 @@
 package io.lakeviews.engine.scan;
 
-import org.apache.spark.sql.catalyst.expressions.And;
-import java.util.Arrays;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.vectorized.ColumnVector;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
-import java.time.DateTimeException;
-import org.apache.spark.sql.catalyst.util.DateTimeUtils;
-import org.apache.spark.sql.types.DateType;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import io.lakeviews.engine.delta.FileStats;
-import org.apache.spark.sql.catalyst.expressions.GreaterThanOrEqual;
-import java.util.function.IntToLongFunction;
-import org.apache.spark.sql.types.IntegralType;
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import org.apache.spark.sql.catalyst.expressions.LessThanOrEqual;
-import java.util.List;
-import org.apache.spark.sql.catalyst.expressions.Literal;
+import io.lakeviews.engine.delta.FileStats;
+import java.io.Serializable;
+import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.util.stream.LongStream;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import java.time.OffsetDateTime;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
-import java.io.Serializable;
+import java.util.function.IntToLongFunction;
+import java.util.stream.LongStream;
+import org.apache.spark.sql.catalyst.expressions.And;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GreaterThanOrEqual;
+import org.apache.spark.sql.catalyst.expressions.LessThanOrEqual;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.util.DateTimeUtils;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DateType;
+import org.apache.spark.sql.types.IntegralType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.TimestampNTZType;
 import org.apache.spark.sql.types.TimestampType;
+import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.unsafe.types.UTF8String;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
+
 /** The values that a column must have for a row to matter. It may admit more, never fewer. */
 public final class ValueSet implements Serializable {
     private static final long serialVersionUID = 1L;
@@ -40,6 +42,7 @@ public final class ValueSet implements Serializable {
     private final long[] numbers;
     /** Sorted. */
     private final UTF8String[] texts;
+
     private final boolean hasNull;
     private transient long @Nullable [] filter;
 
@@ -49,39 +52,62 @@ public final class ValueSet implements Serializable {
         this.hasNull = hasNull;
     }
 
-    public static boolean supports(DataType type) { return isNumber(type) || type.equals(DataTypes.StringType); }
+    public static boolean supports(DataType type) {
+        return isNumber(type) || type.equals(DataTypes.StringType);
+    }
 
     /** The values are Catalyst's own, of a supported type. */
     public static ValueSet of(List<@Nullable Object> values) {
-        long[] numbers = values.stream().filter(Number.class::isInstance).mapToLong(value -> ((Number) requireNonNull(value)).longValue()).sorted().toArray();
+        long[] numbers = values.stream()
+                .filter(Number.class::isInstance)
+                .mapToLong(value -> ((Number) requireNonNull(value)).longValue())
+                .sorted()
+                .toArray();
         int distinct = 0;
         for (int i = 0; i < numbers.length; i++) {
             if (i == 0 || numbers[i] != numbers[distinct - 1]) {
                 numbers[distinct++] = numbers[i];
             }
         }
-        UTF8String[] texts = values.stream().filter(UTF8String.class::isInstance).map(UTF8String.class::cast).distinct().map(UTF8String::copy).sorted(UTF8String::binaryCompare).toArray(UTF8String[]::new);
-        return new ValueSet(Arrays.copyOf(numbers, distinct), texts, values.stream().anyMatch(Objects::isNull));
+        UTF8String[] texts = values.stream()
+                .filter(UTF8String.class::isInstance)
+                .map(UTF8String.class::cast)
+                .distinct()
+                .map(UTF8String::copy)
+                .sorted(UTF8String::binaryCompare)
+                .toArray(UTF8String[]::new);
+        return new ValueSet(
+                Arrays.copyOf(numbers, distinct), texts, values.stream().anyMatch(Objects::isNull));
     }
 
-    public ValueSet withoutNull() { return new ValueSet(numbers, texts, false); }
+    public ValueSet withoutNull() {
+        return new ValueSet(numbers, texts, false);
+    }
 
-    public boolean hasNull() { return hasNull; }
+    public boolean hasNull() {
+        return hasNull;
+    }
 
-    public int size() { return numbers.length + texts.length; }
+    public int size() {
+        return numbers.length + texts.length;
+    }
 
     public boolean contains(@Nullable Object value) {
         if (value == null) {
             return hasNull;
         }
-        return value instanceof UTF8String text ? Arrays.binarySearch(texts, text, UTF8String::binaryCompare) >= 0 : Arrays.binarySearch(numbers, ((Number) value).longValue()) >= 0;
+        return value instanceof UTF8String text
+                ? Arrays.binarySearch(texts, text, UTF8String::binaryCompare) >= 0
+                : Arrays.binarySearch(numbers, ((Number) value).longValue()) >= 0;
     }
 
     /** Clears {@code keep} for the rows whose value is not in the set. */
     void retain(ColumnVector column, int rows, boolean[] keep) {
         long[] bits = filter();
         DataType type = column.dataType();
-        IntToLongFunction key = isNumber(type) ? numberReader(column) : row -> column.getUTF8String(row).hashCode();
+        IntToLongFunction key = isNumber(type)
+                ? numberReader(column)
+                : row -> column.getUTF8String(row).hashCode();
         boolean number = isNumber(type);
         for (int row = 0; row < rows; row++) {
             if (!keep[row]) {
@@ -92,7 +118,8 @@ public final class ValueSet implements Serializable {
             } else {
                 long value = key.applyAsLong(row);
                 int slot = slot(value);
-                keep[row] = (bits[slot >>> 6] & (1L << slot)) != 0 && (number ? Arrays.binarySearch(numbers, value) >= 0 : contains(column.getUTF8String(row)));
+                keep[row] = (bits[slot >>> 6] & (1L << slot)) != 0
+                        && (number ? Arrays.binarySearch(numbers, value) >= 0 : contains(column.getUTF8String(row)));
             }
         }
     }
@@ -108,7 +135,8 @@ public final class ValueSet implements Serializable {
             return size() > 0;
         }
         if (!isNumber(column.dataType())) {
-            int first = position(Arrays.binarySearch(texts, UTF8String.fromString(min.asText()), UTF8String::binaryCompare));
+            int first = position(
+                    Arrays.binarySearch(texts, UTF8String.fromString(min.asText()), UTF8String::binaryCompare));
             UTF8String last = UTF8String.fromString(max.asText());
             // Writers cut long texts short.
             return first < texts.length && (texts[first].binaryCompare(last) <= 0 || texts[first].startsWith(last));
@@ -131,21 +159,29 @@ public final class ValueSet implements Serializable {
         }
         Object least = isNumber(type) ? boxed(numbers[0], type) : texts[0];
         Object greatest = isNumber(type) ? boxed(numbers[numbers.length - 1], type) : texts[texts.length - 1];
-        return Optional.of(new And(new GreaterThanOrEqual(column, new Literal(least, type)), new LessThanOrEqual(column, new Literal(greatest, type))));
+        return Optional.of(new And(
+                new GreaterThanOrEqual(column, new Literal(least, type)),
+                new LessThanOrEqual(column, new Literal(greatest, type))));
     }
 
     private long[] filter() {
         if (filter == null) {
             long[] bits = new long[1 << (FILTER_BITS - 6)];
-            LongStream.concat(Arrays.stream(numbers), Arrays.stream(texts).mapToLong(UTF8String::hashCode)).mapToInt(ValueSet::slot).forEach(slot -> bits[slot >>> 6] |= 1L << slot);
+            LongStream.concat(Arrays.stream(numbers), Arrays.stream(texts).mapToLong(UTF8String::hashCode))
+                    .mapToInt(ValueSet::slot)
+                    .forEach(slot -> bits[slot >>> 6] |= 1L << slot);
             filter = bits;
         }
         return filter;
     }
 
-    private static int slot(long value) { return (int) ((value * 0x9E3779B97F4A7C15L) >>> (Long.SIZE - FILTER_BITS)); }
+    private static int slot(long value) {
+        return (int) ((value * 0x9E3779B97F4A7C15L) >>> (Long.SIZE - FILTER_BITS));
+    }
 
-    private static int position(int found) { return found >= 0 ? found : -found - 1; }
+    private static int position(int found) {
+        return found >= 0 ? found : -found - 1;
+    }
 
     private static IntToLongFunction numberReader(ColumnVector column) {
         return switch (column.dataType().defaultSize()) {
@@ -171,12 +207,19 @@ public final class ValueSet implements Serializable {
             return LocalDate.parse(value.asText()).toEpochDay();
         }
         if (type instanceof TimestampType) {
-            return DateTimeUtils.instantToMicros(OffsetDateTime.parse(value.asText()).toInstant());
+            return DateTimeUtils.instantToMicros(
+                    OffsetDateTime.parse(value.asText()).toInstant());
         }
-        return type instanceof TimestampNTZType ? DateTimeUtils.localDateTimeToMicros(LocalDateTime.parse(value.asText())) : Long.parseLong(value.asText());
+        return type instanceof TimestampNTZType
+                ? DateTimeUtils.localDateTimeToMicros(LocalDateTime.parse(value.asText()))
+                : Long.parseLong(value.asText());
     }
 
-    private static boolean isTime(DataType type) { return type instanceof TimestampType || type instanceof TimestampNTZType; }
+    private static boolean isTime(DataType type) {
+        return type instanceof TimestampType || type instanceof TimestampNTZType;
+    }
 
-    private static boolean isNumber(DataType type) { return type instanceof IntegralType || type instanceof DateType || isTime(type); }
+    private static boolean isNumber(DataType type) {
+        return type instanceof IntegralType || type instanceof DateType || isTime(type);
+    }
 }

@@ -2,6 +2,7 @@ package io.lakeviews.engine.spark;
 
 import io.lakeviews.contracts.errors.CommonError;
 import io.lakeviews.contracts.errors.LakeviewsException;
+
 /** Stops long loops, whether they run in a Spark task or on the caller's own thread. */
 public final class Cancellation {
     private Cancellation() {}

@@ -1,8 +1,8 @@
 package io.lakeviews.engine.spark;
 
-import org.apache.spark.sql.catalyst.expressions.aggregate.Count$;
-import org.apache.spark.sql.catalyst.expressions.Literal$;
-import org.apache.spark.sql.catalyst.expressions.SortOrder$;
+import com.google.common.collect.Iterables;
+import java.util.List;
+import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Ascending$;
@@ -10,29 +10,30 @@ import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Cast;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
-import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
 import org.apache.spark.sql.catalyst.expressions.EvalMode;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.If;
-import com.google.common.collect.Iterables;
-import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Literal;
-import org.apache.spark.sql.types.Metadata;
+import org.apache.spark.sql.catalyst.expressions.Literal$;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import scala.Option;
-import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Or;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.expressions.SortOrder$;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Count$;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.Metadata;
+import scala.Option;
+
 /** Builds resolved Catalyst expressions. Nothing coerces their types, so operands must already agree. */
 public final class Expressions {
     private Expressions() {}
 
     public static Attribute column(String name, DataType type) {
-        return new AttributeReference(name, type, true, Metadata.empty(), NamedExpression.newExprId(), Scala.seq(List.of()));
+        return new AttributeReference(
+                name, type, true, Metadata.empty(), NamedExpression.newExprId(), Scala.seq(List.of()));
     }
 
     /** Under a new identity. */
@@ -45,9 +46,13 @@ public final class Expressions {
         return alias(value, column.name(), column.exprId());
     }
 
-    public static Expression literal(Object value) { return Literal$.MODULE$.apply(value); }
+    public static Expression literal(Object value) {
+        return Literal$.MODULE$.apply(value);
+    }
 
-    public static Expression nullOf(DataType type) { return new Literal(null, type); }
+    public static Expression nullOf(DataType type) {
+        return new Literal(null, type);
+    }
 
     public static Expression cast(Expression value, DataType type) {
         return value.dataType().equals(type) ? value : new Cast(value, type, Option.apply("UTC"), EvalMode.ANSI());
@@ -58,7 +63,9 @@ public final class Expressions {
         return new If(condition, value, nullOf(value.dataType()));
     }
 
-    public static Expression isTrue(Expression condition) { return new EqualNullSafe(condition, literal(true)); }
+    public static Expression isTrue(Expression condition) {
+        return new EqualNullSafe(condition, literal(true));
+    }
 
     public static Optional<Expression> all(List<? extends Expression> conditions) {
         return conditions.stream().map(Expression.class::cast).reduce(And::new);
@@ -69,12 +76,18 @@ public final class Expressions {
     }
 
     public static List<Expression> conjuncts(Expression condition) {
-        return condition instanceof And both ? Plans.concat(conjuncts(both.left()), conjuncts(both.right())) : List.of(condition);
+        return condition instanceof And both
+                ? Plans.concat(conjuncts(both.left()), conjuncts(both.right()))
+                : List.of(condition);
     }
 
-    public static Expression sum(Expression value) { return new Sum(value).toAggregateExpression(); }
+    public static Expression sum(Expression value) {
+        return new Sum(value).toAggregateExpression();
+    }
 
-    public static Expression count(Expression value) { return Count$.MODULE$.apply(value).toAggregateExpression(); }
+    public static Expression count(Expression value) {
+        return Count$.MODULE$.apply(value).toAggregateExpression();
+    }
 
     public static SortOrder ascending(Expression value) {
         return SortOrder$.MODULE$.apply(value, Ascending$.MODULE$, Scala.seq(List.of()));
@@ -82,7 +95,11 @@ public final class Expressions {
 
     /** For evaluation against rows of these columns. */
     public static Expression bind(Expression expression, List<Attribute> columns) {
-        return Trees.rewrite(expression, part -> part instanceof Attribute column ? new BoundReference(indexOf(columns, column), column.dataType(), true) : part);
+        return Trees.rewrite(
+                expression,
+                part -> part instanceof Attribute column
+                        ? new BoundReference(indexOf(columns, column), column.dataType(), true)
+                        : part);
     }
 
     /** For people to read. */

@@ -1,19 +1,18 @@
 package io.lakeviews.engine.spark;
 
-import org.apache.spark.sql.catalyst.FunctionIdentifier;
-import org.apache.spark.sql.catalyst.analysis.FunctionRegistry$;
-import java.util.stream.Stream;
-import java.util.List;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import io.lakeviews.contracts.views.ViewProperties;
 import io.lakeviews.engine.storage.ExclusiveLogStore;
 import io.lakeviews.engine.storage.LocalDisk;
-import io.lakeviews.lake.Lake;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.apache.spark.SparkConf;
+import org.apache.spark.sql.catalyst.FunctionIdentifier;
+import org.apache.spark.sql.catalyst.analysis.FunctionRegistry$;
 import org.apache.spark.sql.classic.SparkSession;
 
 /** The one Spark of this process, and its sessions. Thread-safe. */
@@ -35,7 +34,8 @@ public final class Sessions implements AutoCloseable {
         SparkConf conf = new SparkConf(false);
         defaults(scratch).forEach(conf::set);
         // These call any Java method. A table's own CHECK or generated column could reach them past the guard.
-        Stream.of("reflect", "try_reflect", "java_method").forEach(name -> FunctionRegistry$.MODULE$.builtin().dropFunction(new FunctionIdentifier(name)));
+        Stream.of("reflect", "try_reflect", "java_method")
+                .forEach(name -> FunctionRegistry$.MODULE$.builtin().dropFunction(new FunctionIdentifier(name)));
         operatorSettings.forEach((key, value) -> {
             if (key.startsWith("spark.")) {
                 conf.set(key, value);
@@ -45,7 +45,9 @@ public final class Sessions implements AutoCloseable {
     }
 
     /** The same Spark under other {@code mlv.*} settings. */
-    public Sessions with(Map<String, String> settings) { return new Sessions(root, settings); }
+    public Sessions with(Map<String, String> settings) {
+        return new Sessions(root, settings);
+    }
 
     /** The Spark settings among a view's properties, under Spark's own keys and in their order. */
     public static Map<String, String> sparkSettings(Map<String, String> viewProperties) {

@@ -1,12 +1,12 @@
 package io.lakeviews.engine.spark;
 
-import java.util.stream.IntStream;
-import java.util.function.Predicate;
-import org.apache.spark.sql.catalyst.expressions.Expression;
 import java.util.List;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import java.util.stream.Stream;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import scala.PartialFunction;
 import scala.runtime.AbstractPartialFunction;
 
@@ -31,7 +31,9 @@ public final class Trees {
 
     /** A copy of the node with another constructor argument at that position. */
     public static LogicalPlan withArgument(LogicalPlan node, int position, Object value) {
-        return node.makeCopy(IntStream.range(0, node.productArity()).mapToObj(i -> i == position ? value : node.productElement(i)).toArray());
+        return node.makeCopy(IntStream.range(0, node.productArity())
+                .mapToObj(i -> i == position ? value : node.productElement(i))
+                .toArray());
     }
 
     /** Parents first, subqueries included. */
@@ -45,18 +47,26 @@ public final class Trees {
 
     /** Every part of every expression of every node. */
     public static Stream<Expression> expressions(LogicalPlan plan) {
-        return nodes(plan).stream().flatMap(node -> Scala.list(node.expressions()).stream()).flatMap(expression -> parts(expression).stream());
+        return nodes(plan).stream()
+                .flatMap(node -> Scala.list(node.expressions()).stream())
+                .flatMap(expression -> parts(expression).stream());
     }
 
-    public static <T> PartialFunction<T, T> total(UnaryOperator<T> rule) { return where(node -> true, rule); }
+    public static <T> PartialFunction<T, T> total(UnaryOperator<T> rule) {
+        return where(node -> true, rule);
+    }
 
     public static <T> PartialFunction<T, T> where(Predicate<T> applies, UnaryOperator<T> rule) {
         return new AbstractPartialFunction<>() {
             @Override
-            public boolean isDefinedAt(T node) { return applies.test(node); }
+            public boolean isDefinedAt(T node) {
+                return applies.test(node);
+            }
 
             @Override
-            public T apply(T node) { return rule.apply(node); }
+            public T apply(T node) {
+                return rule.apply(node);
+            }
         };
     }
 }

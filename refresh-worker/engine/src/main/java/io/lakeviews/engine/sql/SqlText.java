@@ -1,21 +1,22 @@
 package io.lakeviews.engine.sql;
 
-import org.apache.spark.sql.catalyst.AliasIdentifier;
-import org.apache.spark.sql.catalyst.analysis.CTESubstitution;
-import java.util.concurrent.Callable;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import java.util.function.Function;
-import java.util.List;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import scala.Option;
-import org.apache.spark.sql.catalyst.QueryPlanningTracker;
+import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.engine.spark.Scala;
 import io.lakeviews.engine.spark.SparkErrors;
-import org.apache.spark.sql.classic.SparkSession;
-import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
-import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.engine.spark.Trees;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.function.Function;
+import org.apache.spark.sql.catalyst.AliasIdentifier;
+import org.apache.spark.sql.catalyst.QueryPlanningTracker;
+import org.apache.spark.sql.catalyst.analysis.CTESubstitution;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedRelation;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
+import org.apache.spark.sql.classic.SparkSession;
+import scala.Option;
+
 /** From SQL text to plans in which tables are ours to resolve. Call it with the session active. */
 public final class SqlText {
     private SqlText() {}
@@ -38,16 +39,24 @@ public final class SqlText {
     }
 
     public static List<UnresolvedRelation> tables(LogicalPlan plan) {
-        return Trees.nodes(plan).stream().filter(UnresolvedRelation.class::isInstance).map(UnresolvedRelation.class::cast).toList();
+        return Trees.nodes(plan).stream()
+                .filter(UnresolvedRelation.class::isInstance)
+                .map(UnresolvedRelation.class::cast)
+                .toList();
     }
 
     public static LogicalPlan withTables(LogicalPlan plan, Function<List<String>, LogicalPlan> resolver) {
-        return Trees.rewrite(plan, node -> node instanceof UnresolvedRelation table ? resolver.apply(Scala.list(table.multipartIdentifier())) : node);
+        return Trees.rewrite(
+                plan,
+                node -> node instanceof UnresolvedRelation table
+                        ? resolver.apply(Scala.list(table.multipartIdentifier()))
+                        : node);
     }
 
     /** Lets columns be qualified by any tail of the table's name. */
     public static LogicalPlan named(TableName name, LogicalPlan table) {
-        return new SubqueryAlias(new AliasIdentifier(name.table(), Scala.seq(name.parts().subList(0, 3))), table);
+        return new SubqueryAlias(
+                new AliasIdentifier(name.table(), Scala.seq(name.parts().subList(0, 3))), table);
     }
 
     private static LogicalPlan withoutCtes(Callable<LogicalPlan> parser) {

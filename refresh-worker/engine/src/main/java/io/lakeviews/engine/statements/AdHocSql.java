@@ -1,32 +1,34 @@
 package io.lakeviews.engine.statements;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import io.lakeviews.contracts.errors.CommonError;
-import org.apache.spark.sql.catalyst.plans.logical.DropView;
-import java.time.Duration;
-import io.lakeviews.engine.refresh.EngineParts;
-import java.util.HashMap;
-import io.lakeviews.contracts.errors.LakeviewsException;
-import io.lakeviews.engine.files.Landings;
-import org.apache.spark.sql.catalyst.analysis.LocalTempView$;
-import java.util.Locale;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import io.lakeviews.engine.spark.Scala;
-import java.util.Set;
-import org.apache.spark.sql.classic.SparkSession;
-import io.lakeviews.contracts.errors.SqlError;
 import io.lakeviews.contracts.engine.SqlRequest;
 import io.lakeviews.contracts.engine.SqlResult;
-import io.lakeviews.engine.sql.SqlText;
-import java.util.TreeMap;
-import scala.Tuple2;
-import org.apache.spark.sql.catalyst.analysis.UnresolvedIdentifier;
-import io.lakeviews.engine.spark.UserSettings;
+import io.lakeviews.contracts.errors.CommonError;
+import io.lakeviews.contracts.errors.LakeviewsException;
+import io.lakeviews.contracts.errors.SqlError;
 import io.lakeviews.contracts.views.ViewProperties;
-import static java.util.Objects.requireNonNullElse;
+import io.lakeviews.engine.files.Landings;
+import io.lakeviews.engine.refresh.EngineParts;
+import io.lakeviews.engine.spark.Scala;
+import io.lakeviews.engine.spark.UserSettings;
+import io.lakeviews.engine.sql.SqlText;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.apache.spark.sql.catalyst.analysis.LocalTempView$;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedIdentifier;
+import org.apache.spark.sql.catalyst.plans.logical.DropView;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.classic.SparkSession;
+import org.jspecify.annotations.Nullable;
+import scala.Tuple2;
+
 /** Runs one ordinary Spark SQL statement on the lake. Thread-safe. */
 public final class AdHocSql {
     private static final Duration SESSION_IDLE = Duration.ofHours(12);
@@ -34,7 +36,8 @@ public final class AdHocSql {
     private final EngineParts parts;
     private final Landings landings;
     private final LakeCommands commands;
-    private final Cache<String, Map<String, TemporaryView>> temporaryViews = Caffeine.newBuilder().expireAfterAccess(SESSION_IDLE).build();
+    private final Cache<String, Map<String, TemporaryView>> temporaryViews =
+            Caffeine.newBuilder().expireAfterAccess(SESSION_IDLE).build();
 
     public AdHocSql(EngineParts parts, Landings landings) {
         this.parts = parts;
@@ -43,7 +46,10 @@ public final class AdHocSql {
     }
 
     public Set<String> temporaryViews(@Nullable String sessionId) {
-        return sessionId == null ? Set.of() : requireNonNullElse(temporaryViews.getIfPresent(sessionId), Map.<String, TemporaryView>of()).keySet();
+        return sessionId == null
+                ? Set.of()
+                : requireNonNullElse(temporaryViews.getIfPresent(sessionId), Map.<String, TemporaryView>of())
+                        .keySet();
     }
 
     public SqlResult run(SqlRequest request) {
@@ -59,22 +65,41 @@ public final class AdHocSql {
 
     private SqlResult run(SparkSession session, SqlRequest request) {
         LogicalPlan parsed = SqlText.statement(session, request.sql());
-        Map<String, TemporaryView> views = requireNonNullElse(temporaryViews.getIfPresent(request.sessionId()), Map.of());
+        Map<String, TemporaryView> views =
+                requireNonNullElse(temporaryViews.getIfPresent(request.sessionId()), Map.of());
         StatementBinder binder = new StatementBinder(parts, landings, session, request.context(), views);
         Map<String, TemporaryView> changed = new HashMap<>(views);
-        if (parsed instanceof org.apache.spark.sql.execution.command.CreateViewCommand create && create.viewType() == LocalTempView$.MODULE$) {
-            TemporaryView view = new TemporaryView(create.originalText().get(), Scala.list(create.userSpecifiedColumns()).stream().map(Tuple2::_1).toList(), request.context(), views);
+        if (parsed instanceof org.apache.spark.sql.execution.command.CreateViewCommand create
+                && create.viewType() == LocalTempView$.MODULE$) {
+            TemporaryView view = new TemporaryView(
+                    create.originalText().get(),
+                    Scala.list(create.userSpecifiedColumns()).stream()
+                            .map(Tuple2::_1)
+                            .toList(),
+                    request.context(),
+                    views);
             SqlText.analyse(session, binder.bind(view));
             if (changed.put(create.name().table().toLowerCase(Locale.ROOT), view) != null && !create.replace()) {
-                throw new LakeviewsException(SqlError.ALREADY_EXISTS, "The temporary view " + create.name().table() + " exists. Use CREATE OR REPLACE.");
+                throw new LakeviewsException(
+                        SqlError.ALREADY_EXISTS,
+                        "The temporary view " + create.name().table() + " exists. Use CREATE OR REPLACE.");
             }
         } else if (parsed instanceof DropView drop) {
-            String name = String.join(".", Scala.list(((UnresolvedIdentifier) drop.child()).nameParts())).toLowerCase(Locale.ROOT);
+            String name = String.join(".", Scala.list(((UnresolvedIdentifier) drop.child()).nameParts()))
+                    .toLowerCase(Locale.ROOT);
             if (changed.remove(name) == null && !drop.ifExists()) {
-                throw new LakeviewsException(CommonError.VIEW_NOT_FOUND, "There is no temporary view " + name + ". For a stored view, use DROP MATERIALIZED LAKE VIEW.");
+                throw new LakeviewsException(
+                        CommonError.VIEW_NOT_FOUND,
+                        "There is no temporary view " + name + ". For a stored view, use DROP MATERIALIZED LAKE VIEW.");
             }
         } else {
-            return commands.run(parsed, request.context()).orElseGet(() -> Results.of(session, org.apache.spark.sql.classic.Dataset.ofRows(session, binder.bind(parsed)).queryExecution().commandExecuted(), request.maxRows()));
+            return commands.run(parsed, request.context())
+                    .orElseGet(() -> Results.of(
+                            session,
+                            org.apache.spark.sql.classic.Dataset.ofRows(session, binder.bind(parsed))
+                                    .queryExecution()
+                                    .commandExecuted(),
+                            request.maxRows()));
         }
         temporaryViews.put(request.sessionId(), changed);
         return SqlResult.EMPTY;

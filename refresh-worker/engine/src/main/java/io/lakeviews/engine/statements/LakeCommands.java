@@ -1,41 +1,42 @@
 package io.lakeviews.engine.statements;
 
-import org.apache.spark.sql.catalyst.plans.logical.AnalyzeColumn;
-import org.apache.spark.sql.catalyst.plans.logical.AnalyzeTable;
+import static java.util.Objects.requireNonNull;
+
 import io.lakeviews.contracts.engine.Column;
-import org.apache.spark.sql.catalyst.plans.logical.CreateNamespace;
-import io.lakeviews.engine.storage.Disk;
-import org.apache.spark.sql.catalyst.plans.logical.DropNamespace;
-import org.apache.spark.sql.catalyst.plans.logical.DropTable;
-import java.nio.file.Files;
-import io.lakeviews.lake.Lake;
-import io.lakeviews.engine.tables.LakeTables;
+import io.lakeviews.contracts.engine.SqlResult;
 import io.lakeviews.contracts.errors.LakeviewsException;
+import io.lakeviews.contracts.errors.SqlError;
+import io.lakeviews.contracts.names.NameContext;
+import io.lakeviews.contracts.names.TableName;
+import io.lakeviews.engine.spark.Plans;
+import io.lakeviews.engine.spark.Scala;
+import io.lakeviews.engine.sql.StatementGuard;
+import io.lakeviews.engine.storage.Disk;
+import io.lakeviews.engine.tables.LakeTables;
+import io.lakeviews.lake.Lake;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Locale;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import io.lakeviews.contracts.names.NameContext;
-import org.jspecify.annotations.Nullable;
-import scala.Option;
 import java.util.Optional;
-import java.nio.file.Path;
-import io.lakeviews.engine.spark.Plans;
-import org.apache.spark.sql.catalyst.plans.logical.RefreshTable;
-import org.apache.spark.sql.catalyst.plans.logical.RenameTable;
-import io.lakeviews.engine.spark.Scala;
-import org.apache.spark.sql.catalyst.plans.logical.ShowTables;
-import io.lakeviews.contracts.errors.SqlError;
-import io.lakeviews.contracts.engine.SqlResult;
-import java.nio.file.StandardCopyOption;
-import io.lakeviews.engine.sql.StatementGuard;
 import java.util.stream.Stream;
-import org.apache.spark.sql.catalyst.util.StringUtils;
-import io.lakeviews.contracts.names.TableName;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedIdentifier;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedNamespace;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedTableOrView;
-import static java.util.Objects.requireNonNull;
+import org.apache.spark.sql.catalyst.plans.logical.AnalyzeColumn;
+import org.apache.spark.sql.catalyst.plans.logical.AnalyzeTable;
+import org.apache.spark.sql.catalyst.plans.logical.CreateNamespace;
+import org.apache.spark.sql.catalyst.plans.logical.DropNamespace;
+import org.apache.spark.sql.catalyst.plans.logical.DropTable;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.RefreshTable;
+import org.apache.spark.sql.catalyst.plans.logical.RenameTable;
+import org.apache.spark.sql.catalyst.plans.logical.ShowTables;
+import org.apache.spark.sql.catalyst.util.StringUtils;
 import org.apache.spark.sql.execution.command.ShowNamespacesCommand;
+import org.jspecify.annotations.Nullable;
+import scala.Option;
 
 /** The statements that need only the lake's folders: there is no metastore. */
 final class LakeCommands {
@@ -51,15 +52,40 @@ final class LakeCommands {
     Optional<SqlResult> run(LogicalPlan statement, NameContext context) {
         if (statement instanceof ShowTables show) {
             NameContext schema = existing(schema(show.namespace(), context));
-            return Optional.of(new SqlResult(List.of(new Column("namespace", "string"), new Column("tableName", "string"), new Column("isTemporary", "boolean")), matching(tablesIn(schema).stream().map(TableName::table).toList(), show.pattern()).stream().map(table -> List.<@Nullable Object>of(schema.schema(), table, false)).toList(), false));
+            return Optional.of(new SqlResult(
+                    List.of(
+                            new Column("namespace", "string"),
+                            new Column("tableName", "string"),
+                            new Column("isTemporary", "boolean")),
+                    matching(tablesIn(schema).stream().map(TableName::table).toList(), show.pattern()).stream()
+                            .map(table -> List.<@Nullable Object>of(schema.schema(), table, false))
+                            .toList(),
+                    false));
         }
         if (statement instanceof ShowNamespacesCommand show) {
-            NameContext lakehouse = show.child() instanceof UnresolvedNamespace in && !in.multipartIdentifier().isEmpty() ? context.resolveSchema(Plans.concat(Scala.list(in.multipartIdentifier()), List.of(context.schema()))) : context;
-            List<String> schemas = Stream.concat(Stream.of(NameContext.DEFAULT.schema()), folders(requireNonNull(lake.schema(lakehouse).getParent()))).distinct().sorted().toList();
-            return Optional.of(new SqlResult(List.of(new Column("namespace", "string")), matching(schemas, show.pattern()).stream().map(List::<@Nullable Object>of).toList(), false));
+            NameContext lakehouse = show.child() instanceof UnresolvedNamespace in
+                            && !in.multipartIdentifier().isEmpty()
+                    ? context.resolveSchema(
+                            Plans.concat(Scala.list(in.multipartIdentifier()), List.of(context.schema())))
+                    : context;
+            List<String> schemas = Stream.concat(
+                            Stream.of(NameContext.DEFAULT.schema()),
+                            folders(requireNonNull(lake.schema(lakehouse).getParent())))
+                    .distinct()
+                    .sorted()
+                    .toList();
+            return Optional.of(new SqlResult(
+                    List.of(new Column("namespace", "string")),
+                    matching(schemas, show.pattern()).stream()
+                            .map(List::<@Nullable Object>of)
+                            .toList(),
+                    false));
         }
         if (statement instanceof CreateNamespace create) {
-            createSchema(schema(create.name(), context), create.ifNotExists(), create.properties().contains("location"));
+            createSchema(
+                    schema(create.name(), context),
+                    create.ifNotExists(),
+                    create.properties().contains("location"));
         } else if (statement instanceof DropNamespace drop) {
             NameContext schema = schema(drop.namespace(), context);
             if (Files.exists(lake.schema(schema)) || !drop.ifExists()) {
@@ -71,13 +97,16 @@ final class LakeCommands {
                 Disk.delete(ordinary(name));
             }
         } else if (statement instanceof RenameTable rename) {
-            TableName from = context.resolve(Scala.list(((UnresolvedTableOrView) rename.child()).multipartIdentifier()));
+            TableName from =
+                    context.resolve(Scala.list(((UnresolvedTableOrView) rename.child()).multipartIdentifier()));
             TableName to = NameContext.of(from).resolve(Scala.list(rename.newName()));
             Path source = ordinary(from);
             tables.checkCanCreate(to);
             Disk.createFolder(lake.schema(NameContext.of(to)));
             Disk.unchecked(() -> Files.move(source, lake.table(to), StandardCopyOption.ATOMIC_MOVE));
-        } else if (!(statement instanceof RefreshTable || statement instanceof AnalyzeTable || statement instanceof AnalyzeColumn)) {
+        } else if (!(statement instanceof RefreshTable
+                || statement instanceof AnalyzeTable
+                || statement instanceof AnalyzeColumn)) {
             // Those three have nothing to do: every read sees the latest version, with its statistics.
             return Optional.empty();
         }
@@ -86,7 +115,10 @@ final class LakeCommands {
 
     static void checkNotView(LakeTables tables, TableName name) {
         if (tables.delta(name).filter(LakeTables::isView).isPresent()) {
-            throw new LakeviewsException(SqlError.VIEW_IS_READ_ONLY, name + " is a materialized lake view. Change its sources, or use CREATE OR REPLACE, ALTER or DROP MATERIALIZED LAKE VIEW.");
+            throw new LakeviewsException(
+                    SqlError.VIEW_IS_READ_ONLY,
+                    name
+                            + " is a materialized lake view. Change its sources, or use CREATE OR REPLACE, ALTER or DROP MATERIALIZED LAKE VIEW.");
         }
     }
 
@@ -95,7 +127,8 @@ final class LakeCommands {
             throw StatementGuard.refused("A schema with LOCATION");
         }
         if (Files.exists(lake.schema(schema)) && !ifNotExists) {
-            throw new LakeviewsException(SqlError.ALREADY_EXISTS, "The schema " + schema + " exists. Use IF NOT EXISTS.");
+            throw new LakeviewsException(
+                    SqlError.ALREADY_EXISTS, "The schema " + schema + " exists. Use IF NOT EXISTS.");
         }
         Disk.createFolder(lake.schema(schema));
         Disk.createFolder(lake.lakehouse(schema).resolve("Files"));
@@ -106,9 +139,13 @@ final class LakeCommands {
             throw new LakeviewsException(SqlError.SOURCE_IS_READ_ONLY, schema + " is a shortcut. Use DROP SHORTCUT.");
         }
         List<TableName> held = tablesIn(schema);
-        held.stream().filter(name -> !Files.isSymbolicLink(lake.table(name))).forEach(name -> checkNotView(tables, name));
+        held.stream()
+                .filter(name -> !Files.isSymbolicLink(lake.table(name)))
+                .forEach(name -> checkNotView(tables, name));
         if (!held.isEmpty() && !cascade) {
-            throw new LakeviewsException(SqlError.SCHEMA_NOT_EMPTY, schema + " holds " + held.size() + " tables. Drop them first, or add CASCADE.");
+            throw new LakeviewsException(
+                    SqlError.SCHEMA_NOT_EMPTY,
+                    schema + " holds " + held.size() + " tables. Drop them first, or add CASCADE.");
         }
         Disk.delete(lake.schema(schema));
     }
@@ -130,15 +167,24 @@ final class LakeCommands {
     }
 
     private List<TableName> tablesIn(NameContext schema) {
-        return folders(tables.paths().confined(lake.schema(schema), schema.toString())).map(table -> schema.resolve(List.of(table))).filter(tables::exists).toList();
+        return folders(tables.paths().confined(lake.schema(schema), schema.toString()))
+                .map(table -> schema.resolve(List.of(table)))
+                .filter(tables::exists)
+                .toList();
     }
 
     private static Stream<String> folders(Path parent) {
-        return Disk.children(parent).stream().filter(Files::isDirectory).map(folder -> folder.getFileName().toString().toLowerCase(Locale.ROOT)).filter(name -> !name.startsWith("."));
+        return Disk.children(parent).stream()
+                .filter(Files::isDirectory)
+                .map(folder -> folder.getFileName().toString().toLowerCase(Locale.ROOT))
+                .filter(name -> !name.startsWith("."));
     }
 
     private static NameContext schema(LogicalPlan written, NameContext context) {
-        return written instanceof UnresolvedNamespace name && !name.multipartIdentifier().isEmpty() ? context.resolveSchema(Scala.list(name.multipartIdentifier())) : context;
+        return written instanceof UnresolvedNamespace name
+                        && !name.multipartIdentifier().isEmpty()
+                ? context.resolveSchema(Scala.list(name.multipartIdentifier()))
+                : context;
     }
 
     private static List<String> matching(List<String> names, Option<String> pattern) {

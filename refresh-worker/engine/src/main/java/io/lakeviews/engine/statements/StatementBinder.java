@@ -1,79 +1,108 @@
 package io.lakeviews.engine.statements;
 
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.plans.logical.CTERelationDef;
-import org.apache.spark.sql.util.CaseInsensitiveStringMap;
-import org.apache.spark.sql.catalyst.plans.logical.Command;
-import org.apache.spark.sql.catalyst.plans.logical.CompoundPlanStatement;
-import org.apache.spark.sql.catalyst.plans.logical.CreateView;
-import org.apache.spark.sql.catalyst.plans.logical.DeleteFromTable;
-import org.apache.spark.sql.delta.DeltaLog;
-import io.lakeviews.engine.refresh.EngineParts;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import io.lakeviews.engine.spark.Expressions;
-import java.util.function.Function;
-import org.apache.spark.sql.catalyst.plans.logical.InsertIntoDir;
-import org.apache.spark.sql.catalyst.plans.logical.InsertIntoStatement;
-import io.lakeviews.engine.tables.LakeTables;
 import io.lakeviews.contracts.errors.LakeviewsException;
-import io.lakeviews.engine.files.Landings;
-import java.util.List;
-import org.apache.spark.sql.catalyst.expressions.Literal;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import io.lakeviews.engine.scan.Lookup;
-import io.lakeviews.engine.write.Manifests;
-import java.util.Map;
-import org.apache.spark.sql.catalyst.plans.logical.MergeIntoTable;
-import io.lakeviews.contracts.names.NameContext;
-import java.util.Optional;
-import org.apache.spark.sql.catalyst.plans.logical.ParsedStatement;
-import java.nio.file.Path;
-import io.lakeviews.engine.spark.Plans;
-import io.lakeviews.engine.refresh.Progress;
-import org.apache.spark.sql.catalyst.analysis.RelationTimeTravel;
-import org.apache.spark.sql.catalyst.plans.logical.RestoreTableStatement;
-import io.lakeviews.engine.spark.Scala;
-import scala.collection.immutable.Seq;
-import java.util.Set;
-import io.lakeviews.engine.delta.SourceTable;
-import org.apache.spark.sql.classic.SparkSession;
 import io.lakeviews.contracts.errors.SqlError;
+import io.lakeviews.contracts.names.NameContext;
+import io.lakeviews.contracts.names.TableName;
+import io.lakeviews.engine.delta.SourceTable;
+import io.lakeviews.engine.delta.TableState;
+import io.lakeviews.engine.files.Landings;
+import io.lakeviews.engine.refresh.EngineParts;
+import io.lakeviews.engine.refresh.Progress;
+import io.lakeviews.engine.refresh.ViewHome;
+import io.lakeviews.engine.scan.Lookup;
+import io.lakeviews.engine.spark.Expressions;
+import io.lakeviews.engine.spark.Plans;
+import io.lakeviews.engine.spark.Scala;
+import io.lakeviews.engine.spark.Trees;
 import io.lakeviews.engine.sql.SqlText;
 import io.lakeviews.engine.sql.StatementGuard;
+import io.lakeviews.engine.tables.LakeTables;
+import io.lakeviews.engine.write.Manifests;
 import io.lakeviews.engine.write.Stored;
-import java.util.stream.Stream;
-import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
-import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
-import io.lakeviews.contracts.names.TableName;
-import io.lakeviews.engine.delta.TableState;
-import io.lakeviews.engine.spark.Trees;
-import org.apache.spark.sql.catalyst.plans.logical.TruncateTable;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.analysis.RelationTimeTravel;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedIdentifier;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedRelation;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedSubqueryColumnAliases;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedTable;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedTableOrView;
-import org.apache.spark.sql.catalyst.plans.logical.UnresolvedTableSpec;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedTableValuedFunction;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
+import org.apache.spark.sql.catalyst.plans.logical.CTERelationDef;
+import org.apache.spark.sql.catalyst.plans.logical.Command;
+import org.apache.spark.sql.catalyst.plans.logical.CompoundPlanStatement;
+import org.apache.spark.sql.catalyst.plans.logical.CreateView;
+import org.apache.spark.sql.catalyst.plans.logical.DeleteFromTable;
+import org.apache.spark.sql.catalyst.plans.logical.InsertIntoDir;
+import org.apache.spark.sql.catalyst.plans.logical.InsertIntoStatement;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.MergeIntoTable;
+import org.apache.spark.sql.catalyst.plans.logical.ParsedStatement;
+import org.apache.spark.sql.catalyst.plans.logical.RestoreTableStatement;
+import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
+import org.apache.spark.sql.catalyst.plans.logical.TruncateTable;
+import org.apache.spark.sql.catalyst.plans.logical.UnresolvedTableSpec;
 import org.apache.spark.sql.catalyst.plans.logical.UpdateTable;
 import org.apache.spark.sql.catalyst.plans.logical.V2CreateTablePlan;
-import io.lakeviews.engine.refresh.ViewHome;
 import org.apache.spark.sql.catalyst.plans.logical.WithCTE;
+import org.apache.spark.sql.classic.SparkSession;
+import org.apache.spark.sql.delta.DeltaLog;
 import org.apache.spark.sql.execution.command.DescribeQueryCommand;
 import org.apache.spark.sql.execution.command.ExplainCommand;
+import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+import scala.collection.immutable.Seq;
 
 /** Lets only known statements through, and points their names at the lake before Delta's rules see them. */
-record StatementBinder(EngineParts parts, Landings landings, SparkSession session, NameContext context, Map<String, TemporaryView> temporaryViews) {
+record StatementBinder(
+        EngineParts parts,
+        Landings landings,
+        SparkSession session,
+        NameContext context,
+        Map<String, TemporaryView> temporaryViews) {
     private static final String QUARANTINE = "$quarantine";
     private static final String FILES = "$files";
-    private static final Set<String> READ = Set.of("DescribeRelation", "DescribeColumn", "ShowColumns", "ShowTableProperties", "DescribeDeltaHistory", "DescribeDeltaDetailCommand", "ShowPartitions", "ShowFunctions", "DescribeFunction");
+    private static final Set<String> READ = Set.of(
+            "DescribeRelation",
+            "DescribeColumn",
+            "ShowColumns",
+            "ShowTableProperties",
+            "DescribeDeltaHistory",
+            "DescribeDeltaDetailCommand",
+            "ShowPartitions",
+            "ShowFunctions",
+            "DescribeFunction");
     /** They leave the rows as they are, so a view may have them too. */
     private static final Set<String> REARRANGE = Set.of("OptimizeTableCommand", "VacuumTableCommand");
-    private static final Set<String> ALTER = Set.of("AddColumns", "DropColumns", "RenameColumn", "AlterColumns", "ReplaceColumns", "SetTableProperties", "UnsetTableProperties", "CommentOnTable", "AlterTableAddConstraint", "AlterTableDropConstraint", "AddCheckConstraint", "DropConstraint", "AlterTableClusterBy");
+
+    private static final Set<String> ALTER = Set.of(
+            "AddColumns",
+            "DropColumns",
+            "RenameColumn",
+            "AlterColumns",
+            "ReplaceColumns",
+            "SetTableProperties",
+            "UnsetTableProperties",
+            "CommentOnTable",
+            "AlterTableAddConstraint",
+            "AlterTableDropConstraint",
+            "AddCheckConstraint",
+            "DropConstraint",
+            "AlterTableClusterBy");
 
     LogicalPlan bind(TemporaryView view) {
-        LogicalPlan query = new StatementBinder(parts, landings, session, view.context(), view.earlier()).bind(SqlText.query(session, view.query()));
+        LogicalPlan query = new StatementBinder(parts, landings, session, view.context(), view.earlier())
+                .bind(SqlText.query(session, view.query()));
         return view.columns().isEmpty() ? query : new UnresolvedSubqueryColumnAliases(Scala.seq(view.columns()), query);
     }
 
@@ -87,59 +116,100 @@ record StatementBinder(EngineParts parts, Landings landings, SparkSession sessio
             return Trees.withArgument(parsed, 1, bind(describe.plan()));
         }
         if (parsed instanceof WithCTE with && isStatement(with.plan())) {
-            return new WithCTE(bind(with.plan()), Scala.seq(Scala.list(with.cteDefs()).stream().map(definition -> (CTERelationDef) query(definition)).toList()));
+            return new WithCTE(
+                    bind(with.plan()),
+                    Scala.seq(Scala.list(with.cteDefs()).stream()
+                            .map(definition -> (CTERelationDef) query(definition))
+                            .toList()));
         }
         if (parsed instanceof InsertIntoStatement insert) {
-            return Trees.withArgument(Plans.withChildren(parsed, query(insert.query())), 0, renamed(insert.table(), this::writable));
+            return Trees.withArgument(
+                    Plans.withChildren(parsed, query(insert.query())), 0, renamed(insert.table(), this::writable));
         }
         if (parsed instanceof UpdateTable || parsed instanceof DeleteFromTable || parsed instanceof MergeIntoTable) {
             return withTarget(parsed, target -> aliased(target, renamed(target, this::writable)));
         }
         if (parsed instanceof TruncateTable truncate) {
-            return new DeleteFromTable(relation(writable(context.resolve(Scala.list(((UnresolvedTable) truncate.table()).multipartIdentifier())))), Expressions.literal(true));
+            return new DeleteFromTable(
+                    relation(writable(
+                            context.resolve(Scala.list(((UnresolvedTable) truncate.table()).multipartIdentifier())))),
+                    Expressions.literal(true));
         }
         if (parsed instanceof V2CreateTablePlan create) {
             checkInLake(parsed);
             return withTarget(parsed, target -> renamed(create.name(), this::creatable));
         }
         if (parsed instanceof RestoreTableStatement restore) {
-            return Plans.withChildren(parsed, Trees.withArgument(restore.table(), 0, renamed(restore.table().relation(), this::writable)));
+            return Plans.withChildren(
+                    parsed,
+                    Trees.withArgument(
+                            restore.table(), 0, renamed(restore.table().relation(), this::writable)));
         }
         if (READ.contains(kind) || REARRANGE.contains(kind) || ALTER.contains(kind)) {
-            return kind.contains("Function") ? parsed : withTarget(parsed, target -> renamed(target, READ.contains(kind) ? this::readable : REARRANGE.contains(kind) ? this::own : this::writable));
+            return kind.contains("Function")
+                    ? parsed
+                    : withTarget(
+                            parsed,
+                            target -> renamed(
+                                    target,
+                                    READ.contains(kind)
+                                            ? this::readable
+                                            : REARRANGE.contains(kind) ? this::own : this::writable));
         }
         return query(parsed);
     }
 
     private static boolean isStatement(LogicalPlan node) {
-        return node instanceof Command || node instanceof ParsedStatement || node instanceof InsertIntoDir || node instanceof CompoundPlanStatement || !node.getClass().getPackageName().startsWith("org.apache.spark.sql.catalyst.") || node.nodeName().matches(".*(Execute|Call|Cache|Set[A-Z]).*");
+        return node instanceof Command
+                || node instanceof ParsedStatement
+                || node instanceof InsertIntoDir
+                || node instanceof CompoundPlanStatement
+                || !node.getClass().getPackageName().startsWith("org.apache.spark.sql.catalyst.")
+                || node.nodeName().matches(".*(Execute|Call|Cache|Set[A-Z]).*");
     }
 
     private LogicalPlan query(LogicalPlan plan) {
-        Trees.nodes(plan).stream().filter(StatementBinder::isStatement).findFirst().ifPresent(statement -> {
-            throw StatementGuard.refused(statement instanceof CreateView ? "A stored view other than a MATERIALIZED LAKE VIEW" : "This statement (" + statement.nodeName() + ")");
-        });
+        Trees.nodes(plan).stream()
+                .filter(StatementBinder::isStatement)
+                .findFirst()
+                .ifPresent(statement -> {
+                    throw StatementGuard.refused(
+                            statement instanceof CreateView
+                                    ? "A stored view other than a MATERIALIZED LAKE VIEW"
+                                    : "This statement (" + statement.nodeName() + ")");
+                });
         return Trees.rewrite(plan, this::table);
     }
 
     /** The first child is the table that the statement is about; all else in it is read. */
     private LogicalPlan withTarget(LogicalPlan statement, UnaryOperator<LogicalPlan> binder) {
         List<LogicalPlan> children = Scala.list(statement.children());
-        List<LogicalPlan> bound = Plans.concat(List.of(binder.apply(children.get(0))), children.stream().skip(1).map(this::query).toList());
-        return Trees.rewriteExpressions(statement.withNewChildren(Scala.seq(bound)), part -> part instanceof SubqueryExpression subquery ? subquery.withNewPlan(query(subquery.plan())) : part);
+        List<LogicalPlan> bound = Plans.concat(
+                List.of(binder.apply(children.get(0))),
+                children.stream().skip(1).map(this::query).toList());
+        return Trees.rewriteExpressions(
+                statement.withNewChildren(Scala.seq(bound)),
+                part -> part instanceof SubqueryExpression subquery
+                        ? subquery.withNewPlan(query(subquery.plan()))
+                        : part);
     }
 
     private LogicalPlan table(LogicalPlan node) {
         if (node instanceof RelationTimeTravel travel) {
-            return aliased(travel.relation(), Trees.withArgument(travel, 0, renamed(travel.relation(), this::readable)));
+            return aliased(
+                    travel.relation(), Trees.withArgument(travel, 0, renamed(travel.relation(), this::readable)));
         }
         if (StatementGuard.isChangeFeed(node)) {
             List<Expression> arguments = Scala.list(((UnresolvedTableValuedFunction) node).functionArgs());
             if (arguments.isEmpty() || !(arguments.get(0) instanceof Literal name)) {
                 throw StatementGuard.refused("table_changes without a table name in quotes");
             }
-            arguments.set(0, Expressions.literal(readable(context.resolve(String.valueOf(name.value()))).get(1)));
-            return Trees.withArgument(Trees.withArgument(node, 0, Scala.seq(List.of("table_changes_by_path"))), 1, Scala.seq(arguments));
+            arguments.set(
+                    0,
+                    Expressions.literal(readable(context.resolve(String.valueOf(name.value())))
+                            .get(1)));
+            return Trees.withArgument(
+                    Trees.withArgument(node, 0, Scala.seq(List.of("table_changes_by_path"))), 1, Scala.seq(arguments));
         }
         if (!(node instanceof UnresolvedRelation relation)) {
             return node;
@@ -147,26 +217,46 @@ record StatementBinder(EngineParts parts, Landings landings, SparkSession sessio
         List<String> written = Scala.list(relation.multipartIdentifier());
         TableName name = context.resolve(written);
         TemporaryView view = written.size() == 1 ? temporaryViews.get(name.table()) : null;
-        return SqlText.named(name, view != null ? bind(view) : hidden(name).orElseGet(() -> {
-            SourceTable table = parts.lake().current(name);
-            return table.columns().length() == table.state().metadata().schema().length() ? relation(LakeTables.deltaName(session, table.state())) : LakeTables.read(session, table);
-        }));
+        return SqlText.named(
+                name,
+                view != null
+                        ? bind(view)
+                        : hidden(name).orElseGet(() -> {
+                            SourceTable table = parts.lake().current(name);
+                            return table.columns().length()
+                                            == table.state().metadata().schema().length()
+                                    ? relation(LakeTables.deltaName(session, table.state()))
+                                    : LakeTables.read(session, table);
+                        }));
     }
 
     /** A view's quarantine or its list of files. */
     private Optional<LogicalPlan> hidden(TableName name) {
-        return Stream.of(QUARANTINE, FILES).filter(suffix -> name.table().endsWith(suffix) && name.table().length() > suffix.length()).findAny().map(suffix -> {
-            TableName owner = new TableName(name.workspace(), name.lakehouse(), name.schema(), name.table().substring(0, name.table().length() - suffix.length()));
-            TableState view = parts.lake().delta(owner).filter(LakeTables::isView).orElseThrow(() -> LakeTables.notFound(name));
-            Progress progress = Progress.of(view).orElseThrow();
-            ViewHome home = ViewHome.of(parts.lake().lake(), owner, progress.definition().id());
-            if (suffix.equals(FILES)) {
-                return landings.files(home.landing());
-            }
-            Stored.Table rows = progress.quarantine() == null ? new Stored.Table(home.quarantine(view.metadata().schema()), List.of()) : Manifests.read(home.state(), progress.quarantine());
-            List<Attribute> columns = Plans.columns(rows.layout().schema());
-            return Stored.of(rows).scan(parts.scanner(), columns, columns, Lookup.EVERYTHING);
-        });
+        return Stream.of(QUARANTINE, FILES)
+                .filter(suffix -> name.table().endsWith(suffix) && name.table().length() > suffix.length())
+                .findAny()
+                .map(suffix -> {
+                    TableName owner = new TableName(
+                            name.workspace(),
+                            name.lakehouse(),
+                            name.schema(),
+                            name.table().substring(0, name.table().length() - suffix.length()));
+                    TableState view = parts.lake()
+                            .delta(owner)
+                            .filter(LakeTables::isView)
+                            .orElseThrow(() -> LakeTables.notFound(name));
+                    Progress progress = Progress.of(view).orElseThrow();
+                    ViewHome home = ViewHome.of(
+                            parts.lake().lake(), owner, progress.definition().id());
+                    if (suffix.equals(FILES)) {
+                        return landings.files(home.landing());
+                    }
+                    Stored.Table rows = progress.quarantine() == null
+                            ? new Stored.Table(home.quarantine(view.metadata().schema()), List.of())
+                            : Manifests.read(home.state(), progress.quarantine());
+                    List<Attribute> columns = Plans.columns(rows.layout().schema());
+                    return Stored.of(rows).scan(parts.scanner(), columns, columns, Lookup.EVERYTHING);
+                });
     }
 
     /** Spark's unresolved names all have their parts as the first argument. */
@@ -174,27 +264,45 @@ record StatementBinder(EngineParts parts, Landings landings, SparkSession sessio
         if (target instanceof SubqueryAlias alias) {
             return Plans.withChildren(target, renamed(alias.child(), resolver));
         }
-        if ( !(target instanceof UnresolvedRelation || target instanceof UnresolvedTable || target instanceof UnresolvedTableOrView || target instanceof UnresolvedIdentifier)) {
+        if (!(target instanceof UnresolvedRelation
+                || target instanceof UnresolvedTable
+                || target instanceof UnresolvedTableOrView
+                || target instanceof UnresolvedIdentifier)) {
             throw StatementGuard.refused("A path in place of a table name");
         }
         LogicalPlan renamed = Trees.withArgument(target, 0, Scala.seq(resolver.apply(nameOf(target))));
-        return renamed instanceof UnresolvedRelation ? Trees.withArgument(renamed, 1, CaseInsensitiveStringMap.empty()) : renamed;
+        return renamed instanceof UnresolvedRelation
+                ? Trees.withArgument(renamed, 1, CaseInsensitiveStringMap.empty())
+                : renamed;
     }
 
-    private LogicalPlan aliased(LogicalPlan written, LogicalPlan bound) { return written instanceof SubqueryAlias ? bound : SqlText.named(nameOf(written), bound); }
+    private LogicalPlan aliased(LogicalPlan written, LogicalPlan bound) {
+        return written instanceof SubqueryAlias ? bound : SqlText.named(nameOf(written), bound);
+    }
 
     private TableName nameOf(LogicalPlan target) {
-        return context.resolve(Scala.list((Seq<?>) target.productElement(0)).stream().map(String::valueOf).toList());
+        return context.resolve(Scala.list((Seq<?>) target.productElement(0)).stream()
+                .map(String::valueOf)
+                .toList());
     }
 
-    private static LogicalPlan relation(List<String> name) { return new UnresolvedRelation(Scala.seq(name), CaseInsensitiveStringMap.empty(), false); }
+    private static LogicalPlan relation(List<String> name) {
+        return new UnresolvedRelation(Scala.seq(name), CaseInsensitiveStringMap.empty(), false);
+    }
 
-    private List<String> readable(TableName name) { return LakeTables.deltaName(session, parts.lake().current(name).state()); }
+    private List<String> readable(TableName name) {
+        return LakeTables.deltaName(session, parts.lake().current(name).state());
+    }
 
     private List<String> own(TableName name) {
         Optional<TableState> table = parts.lake().delta(name);
         if (table.isEmpty()) {
-            throw parts.lake().exists(name) ? new LakeviewsException(SqlError.SOURCE_IS_READ_ONLY, name + " is a folder of plain files. Change the files, or copy it with CREATE TABLE ... AS SELECT.") : LakeTables.notFound(name);
+            throw parts.lake().exists(name)
+                    ? new LakeviewsException(
+                            SqlError.SOURCE_IS_READ_ONLY,
+                            name
+                                    + " is a folder of plain files. Change the files, or copy it with CREATE TABLE ... AS SELECT.")
+                    : LakeTables.notFound(name);
         }
         parts.lake().checkWritableSchema(name);
         return LakeTables.deltaName(session, table.get());
@@ -217,7 +325,11 @@ record StatementBinder(EngineParts parts, Landings landings, SparkSession sessio
 
     private static void checkInLake(LogicalPlan create) {
         for (int i = 0; i < create.productArity(); i++) {
-            if (create.productElement(i) instanceof UnresolvedTableSpec spec && (spec.location().nonEmpty() || spec.serde().nonEmpty() || !spec.optionExpression().options().isEmpty() || !Scala.optional(spec.provider()).orElse("delta").equalsIgnoreCase("delta"))) {
+            if (create.productElement(i) instanceof UnresolvedTableSpec spec
+                    && (spec.location().nonEmpty()
+                            || spec.serde().nonEmpty()
+                            || !spec.optionExpression().options().isEmpty()
+                            || !Scala.optional(spec.provider()).orElse("delta").equalsIgnoreCase("delta"))) {
                 throw StatementGuard.refused("A table with LOCATION, OPTIONS or a format other than Delta");
             }
         }

@@ -1,20 +1,24 @@
 package io.lakeviews.engine.storage;
 
-import java.nio.file.Files;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.LinkOption;
-import java.util.List;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.util.stream.Stream;
+import java.util.List;
 import java.util.UUID;
-import java.io.UncheckedIOException;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.stream.Stream;
+
 /** File operations whose failure the caller cannot mend. */
 public final class Disk {
     private Disk() {}
 
-    public interface Operation<T> { T run() throws IOException; }
+    public interface Operation<T> {
+        T run() throws IOException;
+    }
 
     public static <T> T unchecked(Operation<T> operation) {
         try {
@@ -32,26 +36,32 @@ public final class Disk {
 
     /** Empty if the folder is missing. */
     public static List<Path> children(Path folder) {
-        return !Files.isDirectory(folder) ? List.of() : unchecked(() -> {
-            try (Stream<Path> children = Files.list(folder)) {
-                return children.sorted().toList();
-            }
-        });
+        return !Files.isDirectory(folder)
+                ? List.of()
+                : unchecked(() -> {
+                    try (Stream<Path> children = Files.list(folder)) {
+                        return children.sorted().toList();
+                    }
+                });
     }
 
     /** Vanishes at once for readers. A link goes, and its target stays. */
     public static void delete(Path folder) {
         if (Files.exists(folder, LinkOption.NOFOLLOW_LINKS)) {
             unchecked(() -> {
-                Path gone = Files.move(folder, folder.resolveSibling(".dropped-" + UUID.randomUUID()), StandardCopyOption.ATOMIC_MOVE);
-                com.google.common.io.MoreFiles.deleteRecursively(gone, com.google.common.io.RecursiveDeleteOption.ALLOW_INSECURE);
+                Path gone = Files.move(
+                        folder, folder.resolveSibling(".dropped-" + UUID.randomUUID()), StandardCopyOption.ATOMIC_MOVE);
+                com.google.common.io.MoreFiles.deleteRecursively(
+                        gone, com.google.common.io.RecursiveDeleteOption.ALLOW_INSECURE);
                 return gone;
             });
         }
     }
 
     /** For clean-up, which must not fail the work that it follows. */
-    public static void deleteQuietly(Path file) { org.apache.commons.io.FileUtils.deleteQuietly(file.toFile()); }
+    public static void deleteQuietly(Path file) {
+        org.apache.commons.io.FileUtils.deleteQuietly(file.toFile());
+    }
 
     /** Writes a file of a new name, durably, and gives that name. */
     public static String writeNew(Path folder, String suffix, String content) {

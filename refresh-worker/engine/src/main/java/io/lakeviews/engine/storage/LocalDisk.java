@@ -38,7 +38,9 @@ public final class LocalDisk extends LocalFileSystem {
     }
 
     /** Those settings alone, which is far cheaper to copy than Hadoop's defaults. Shared, so never change it. */
-    public static Configuration hadoop() { return HADOOP; }
+    public static Configuration hadoop() {
+        return HADOOP;
+    }
 
     public LocalDisk() {
         super(new Raw());

@@ -1,22 +1,27 @@
 package io.lakeviews.engine.tables;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.lakeviews.contracts.errors.CommonError;
-import io.lakeviews.engine.storage.Disk;
-import java.nio.file.Files;
-import io.lakeviews.lake.Lake;
 import io.lakeviews.contracts.errors.LakeviewsException;
+import io.lakeviews.contracts.names.NameContext;
+import io.lakeviews.engine.storage.Disk;
+import io.lakeviews.lake.Lake;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Matcher;
-import io.lakeviews.contracts.names.NameContext;
-import java.nio.file.Path;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNullElse;
+
 /** Where paths that users write lead, and whether they may lead there. */
 public final class LakePaths {
-    private static final Pattern ONELAKE = Pattern.compile("(?i)(?:abfss?://(?<container>[^@/]+)@|https://)(?:[a-z0-9-]+-)?onelake\\.dfs\\.fabric\\.microsoft\\.com/(?<path>.+)");
-    private static final Pattern IN_LAKEHOUSE = Pattern.compile("(?i)/?(?:lakehouse/default/)?(?<area>Files|Tables)(?:/(?<rest>.*))?");
-    private static final Pattern IN_WORKSPACE = Pattern.compile("(?i)(?<workspace>[^/]+)/(?<lakehouse>[^/]+)\\.lakehouse/(?<rest>.*)");
+    private static final Pattern ONELAKE = Pattern.compile(
+            "(?i)(?:abfss?://(?<container>[^@/]+)@|https://)(?:[a-z0-9-]+-)?onelake\\.dfs\\.fabric\\.microsoft\\.com/(?<path>.+)");
+    private static final Pattern IN_LAKEHOUSE =
+            Pattern.compile("(?i)/?(?:lakehouse/default/)?(?<area>Files|Tables)(?:/(?<rest>.*))?");
+    private static final Pattern IN_WORKSPACE =
+            Pattern.compile("(?i)(?<workspace>[^/]+)/(?<lakehouse>[^/]+)\\.lakehouse/(?<rest>.*)");
 
     private final Lake lake;
     private final List<Path> outsideRoots;
@@ -33,30 +38,45 @@ public final class LakePaths {
         if (!uri.matches()) {
             return inLakehouse(written, written, context);
         }
-        Matcher item = IN_WORKSPACE.matcher((uri.group("container") == null ? "" : uri.group("container") + "/") + uri.group("path").replace("%20", " "));
+        Matcher item = IN_WORKSPACE.matcher((uri.group("container") == null ? "" : uri.group("container") + "/")
+                + uri.group("path").replace("%20", " "));
         if (!item.matches()) {
             throw outside(written);
         }
-        return inLakehouse(written, item.group("rest"), new NameContext(item.group("workspace").replace("%20", " "), item.group("lakehouse"), context.schema()));
+        return inLakehouse(
+                written,
+                item.group("rest"),
+                new NameContext(
+                        item.group("workspace").replace("%20", " "), item.group("lakehouse"), context.schema()));
     }
 
     /** What a shortcut may point to: a place in the lake, or a local path under an allowed root. */
     public Path shortcutTarget(String written, NameContext context) {
         String local = written.replaceFirst("^file:(//)?", "");
-        return confined(local.startsWith("/") && !IN_LAKEHOUSE.matcher(local).matches() ? Path.of(local).normalize() : resolve(written, context), written);
+        return confined(
+                local.startsWith("/") && !IN_LAKEHOUSE.matcher(local).matches()
+                        ? Path.of(local).normalize()
+                        : resolve(written, context),
+                written);
     }
 
     /** Refuses a path that links lead out of the lake and the allowed roots. */
     public Path confined(Path path, String shown) {
         Path real = real(path);
-        if (Stream.concat(Stream.of(lake.root()), outsideRoots.stream()).map(LakePaths::real).noneMatch(real::startsWith)) {
-            throw new LakeviewsException(CommonError.PATH_OUTSIDE_LAKE, shown + " leads outside the lake. The operator can allow a folder with mlv.shortcuts.roots.");
+        if (Stream.concat(Stream.of(lake.root()), outsideRoots.stream())
+                .map(LakePaths::real)
+                .noneMatch(real::startsWith)) {
+            throw new LakeviewsException(
+                    CommonError.PATH_OUTSIDE_LAKE,
+                    shown + " leads outside the lake. The operator can allow a folder with mlv.shortcuts.roots.");
         }
         return path;
     }
 
     /** Whether the path is a shortcut, or lies under one. */
-    public boolean isLinked(Path path) { return !real(path).equals(real(lake.root()).resolve(lake.root().relativize(path))); }
+    public boolean isLinked(Path path) {
+        return !real(path).equals(real(lake.root()).resolve(lake.root().relativize(path)));
+    }
 
     private Path inLakehouse(String written, String relative, NameContext context) {
         Matcher path = IN_LAKEHOUSE.matcher(relative);
@@ -74,10 +94,15 @@ public final class LakePaths {
     /** With links followed, as far as the path exists. */
     private static Path real(Path path) {
         Path parent = path.getParent();
-        return Files.exists(path) || parent == null ? Disk.unchecked(path::toRealPath) : real(parent).resolve(path.getFileName());
+        return Files.exists(path) || parent == null
+                ? Disk.unchecked(path::toRealPath)
+                : real(parent).resolve(path.getFileName());
     }
 
     private static LakeviewsException outside(String written) {
-        return new LakeviewsException(CommonError.PATH_OUTSIDE_LAKE, "'" + written + "' is not a path in the lake. Write Files/folder/ or abfss://<workspace>@onelake.dfs.fabric.microsoft.com/<lakehouse>.Lakehouse/Files/folder/.");
+        return new LakeviewsException(
+                CommonError.PATH_OUTSIDE_LAKE,
+                "'" + written
+                        + "' is not a path in the lake. Write Files/folder/ or abfss://<workspace>@onelake.dfs.fabric.microsoft.com/<lakehouse>.Lakehouse/Files/folder/.");
     }
 }

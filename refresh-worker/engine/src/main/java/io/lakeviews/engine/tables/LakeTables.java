@@ -1,41 +1,44 @@
 package io.lakeviews.engine.tables;
 
-import java.util.Arrays;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import io.lakeviews.contracts.errors.CommonError;
-import org.apache.spark.sql.delta.DeltaLog;
-import io.lakeviews.lake.DeltaLogFiles;
-import io.lakeviews.engine.delta.DeltaTables;
-import io.lakeviews.engine.storage.Disk;
-import io.lakeviews.engine.files.FileOptions;
-import java.nio.file.Files;
-import io.lakeviews.engine.files.Folder;
-import java.util.function.Function;
-import io.lakeviews.lake.Lake;
-import io.lakeviews.contracts.errors.LakeviewsException;
-import io.lakeviews.engine.files.Landings;
-import java.util.List;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import io.lakeviews.contracts.names.NameContext;
-import java.util.Optional;
-import java.nio.file.Path;
-import io.lakeviews.engine.spark.Plans;
 import io.lakeviews.contracts.changes.SourceHead;
-import io.lakeviews.engine.delta.SourceTable;
-import org.apache.spark.sql.classic.SparkSession;
+import io.lakeviews.contracts.errors.CommonError;
+import io.lakeviews.contracts.errors.LakeviewsException;
 import io.lakeviews.contracts.errors.SqlError;
+import io.lakeviews.contracts.names.NameContext;
 import io.lakeviews.contracts.names.TableName;
+import io.lakeviews.engine.delta.DeltaTables;
+import io.lakeviews.engine.delta.SourceTable;
 import io.lakeviews.engine.delta.TableState;
-import java.util.UUID;
+import io.lakeviews.engine.files.FileOptions;
+import io.lakeviews.engine.files.Folder;
+import io.lakeviews.engine.files.Landings;
+import io.lakeviews.engine.spark.Plans;
+import io.lakeviews.engine.storage.Disk;
+import io.lakeviews.lake.DeltaLogFiles;
+import io.lakeviews.lake.Lake;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.ZoneOffset;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Function;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.classic.SparkSession;
+import org.apache.spark.sql.delta.DeltaLog;
+
 /** The one resolver from names to what lies in the lake: a Delta table, a view or a plain folder. */
 public final class LakeTables {
     /** Every view's commits carry this metadata domain. */
     public static final String VIEW_DOMAIN = "io.lakeviews.progress";
 
-    private static final Cache<Path, String> IDS_SEEN_BY_DELTA = Caffeine.newBuilder().maximumSize(100_000).build();
+    private static final Cache<Path, String> IDS_SEEN_BY_DELTA =
+            Caffeine.newBuilder().maximumSize(100_000).build();
 
     private final Lake lake;
     private final LakePaths paths;
@@ -49,26 +52,42 @@ public final class LakeTables {
         this.landings = landings;
     }
 
-    public Lake lake() { return lake; }
+    public Lake lake() {
+        return lake;
+    }
 
-    public LakePaths paths() { return paths; }
+    public LakePaths paths() {
+        return paths;
+    }
 
-    public Path location(TableName name) { return paths.confined(lake.table(name), name.toString()); }
+    public Path location(TableName name) {
+        return paths.confined(lake.table(name), name.toString());
+    }
 
-    public Optional<TableState> delta(TableName name) { return tables.latest(location(name)); }
+    public Optional<TableState> delta(TableName name) {
+        return tables.latest(location(name));
+    }
 
     /** A plain folder is loaded first. */
-    public SourceTable current(TableName name) { return find(name, folder -> landings.load(folder, false, null).table()); }
+    public SourceTable current(TableName name) {
+        return find(name, folder -> landings.load(folder, false, null).table());
+    }
 
     /** A plain folder as it was last loaded. */
-    public SourceTable loaded(TableName name) { return find(name, landings::loaded); }
+    public SourceTable loaded(TableName name) {
+        return find(name, landings::loaded);
+    }
 
     /** Only the columns are certain. */
-    public SourceTable describe(TableName name) { return find(name, landings::describe); }
+    public SourceTable describe(TableName name) {
+        return find(name, landings::describe);
+    }
 
     public SourceTable at(SourceTable latest, long version) {
         TableState state = tables.at(latest.state().root(), version);
-        List<String> hidden = Arrays.stream(latest.state().metadata().schema().fieldNames()).filter(name -> latest.columns().getFieldIndex(name).isEmpty()).toList();
+        List<String> hidden = Arrays.stream(latest.state().metadata().schema().fieldNames())
+                .filter(name -> latest.columns().getFieldIndex(name).isEmpty())
+                .toList();
         return version == latest.state().version() ? latest : SourceTable.without(latest.name(), state, hidden);
     }
 
@@ -77,13 +96,24 @@ public final class LakeTables {
         if (!Files.isDirectory(location) || Files.exists(DeltaLogFiles.log(location))) {
             throw notFound(name);
         }
-        return new Folder(name, location, FileOptions.forPlainFolder(location), ZoneOffset.UTC, lake.hidden(name, "folder-" + UUID.nameUUIDFromBytes(name.toString().getBytes(UTF_8))).resolve("landing"), false);
+        return new Folder(
+                name,
+                location,
+                FileOptions.forPlainFolder(location),
+                ZoneOffset.UTC,
+                lake.hidden(
+                                name,
+                                "folder-"
+                                        + UUID.nameUUIDFromBytes(name.toString().getBytes(UTF_8)))
+                        .resolve("landing"),
+                false);
     }
 
     /** The view of that name; empty if the name is free. Throws if something else has it. */
     public Optional<TableState> viewAt(TableName name) {
         Optional<TableState> table = delta(name);
-        if (table.filter(LakeTables::isView).isEmpty() || paths.isLinked(table.get().root())) {
+        if (table.filter(LakeTables::isView).isEmpty()
+                || paths.isLinked(table.get().root())) {
             checkCanCreate(name);
         }
         return table;
@@ -92,7 +122,8 @@ public final class LakeTables {
     public void checkCanCreate(TableName name) {
         checkWritableSchema(name);
         if (exists(name)) {
-            throw new LakeviewsException(CommonError.NAME_IS_A_TABLE, name + " is already a table. Drop it first, or choose another name.");
+            throw new LakeviewsException(
+                    CommonError.NAME_IS_A_TABLE, name + " is already a table. Drop it first, or choose another name.");
         }
     }
 
@@ -102,7 +133,10 @@ public final class LakeTables {
             throw schemaNotFound(schema);
         }
         if (paths.isLinked(lake.table(name))) {
-            throw new LakeviewsException(SqlError.SOURCE_IS_READ_ONLY, name + " lies behind a shortcut, which is only read. Change it where it lives, or use DROP SHORTCUT.");
+            throw new LakeviewsException(
+                    SqlError.SOURCE_IS_READ_ONLY,
+                    name
+                            + " lies behind a shortcut, which is only read. Change it where it lives, or use DROP SHORTCUT.");
         }
     }
 
@@ -112,34 +146,58 @@ public final class LakeTables {
     }
 
     /** Whether a first build began here and never committed. */
-    public boolean isUnfinished(Path table) { return Files.isDirectory(DeltaLogFiles.log(table)) && DeltaLogFiles.head(table, SourceHead.MISSING).kind() == SourceHead.Kind.MISSING; }
+    public boolean isUnfinished(Path table) {
+        return Files.isDirectory(DeltaLogFiles.log(table))
+                && DeltaLogFiles.head(table, SourceHead.MISSING).kind() == SourceHead.Kind.MISSING;
+    }
 
-    public static boolean isView(TableState table) { return table.domains().containsKey(VIEW_DOMAIN); }
+    public static boolean isView(TableState table) {
+        return table.domains().containsKey(VIEW_DOMAIN);
+    }
 
     /** The name by which delta-spark knows the table. */
     public static List<String> deltaName(SparkSession session, TableState table) {
         // Delta keeps a log for each path, and does not always notice that the table there is a new one.
-        if (!table.metadata().id().equals(IDS_SEEN_BY_DELTA.asMap().put(table.root(), table.metadata().id()))) {
-            DeltaLog.invalidateCache(session, new org.apache.hadoop.fs.Path(table.root().toString()));
+        if (!table.metadata()
+                .id()
+                .equals(IDS_SEEN_BY_DELTA
+                        .asMap()
+                        .put(table.root(), table.metadata().id()))) {
+            DeltaLog.invalidateCache(
+                    session, new org.apache.hadoop.fs.Path(table.root().toString()));
         }
         return List.of("delta", table.root().toString());
     }
 
     /** The table at its version, through delta-spark. */
     public static LogicalPlan read(SparkSession session, SourceTable table) {
-        LogicalPlan all = session.read().format("delta").option("versionAsOf", table.state().version()).load(deltaName(session, table.state()).get(1)).queryExecution().analyzed();
-        return Plans.project(all, Arrays.stream(table.columns().fieldNames()).map(name -> Plans.output(all).get(all.schema().fieldIndex(name))).toList());
+        LogicalPlan all = session.read()
+                .format("delta")
+                .option("versionAsOf", table.state().version())
+                .load(deltaName(session, table.state()).get(1))
+                .queryExecution()
+                .analyzed();
+        return Plans.project(
+                all,
+                Arrays.stream(table.columns().fieldNames())
+                        .map(name -> Plans.output(all).get(all.schema().fieldIndex(name)))
+                        .toList());
     }
 
     public static LakeviewsException notFound(TableName name) {
-        return new LakeviewsException(CommonError.TABLE_NOT_FOUND, "There is no table or view " + name + ". Check the name, and the lakehouse and schema in use.");
+        return new LakeviewsException(
+                CommonError.TABLE_NOT_FOUND,
+                "There is no table or view " + name + ". Check the name, and the lakehouse and schema in use.");
     }
 
     public static LakeviewsException schemaNotFound(NameContext schema) {
-        return new LakeviewsException(CommonError.SCHEMA_NOT_FOUND, "There is no schema " + schema + ". Create it with CREATE SCHEMA.");
+        return new LakeviewsException(
+                CommonError.SCHEMA_NOT_FOUND, "There is no schema " + schema + ". Create it with CREATE SCHEMA.");
     }
 
     private SourceTable find(TableName name, Function<Folder, SourceTable> plain) {
-        return delta(name).map(state -> SourceTable.without(name, state, List.of())).orElseGet(() -> plain.apply(plainFolder(name)));
+        return delta(name)
+                .map(state -> SourceTable.without(name, state, List.of()))
+                .orElseGet(() -> plain.apply(plainFolder(name)));
     }
 }

@@ -1,24 +1,28 @@
 package io.lakeviews.engine.tables;
 
+import static java.util.Objects.requireNonNull;
+
+import io.lakeviews.contracts.engine.ShortcutRequest;
 import io.lakeviews.contracts.errors.CommonError;
-import io.lakeviews.engine.storage.Disk;
-import io.lakeviews.engine.files.FileFormat;
-import java.nio.file.Files;
 import io.lakeviews.contracts.errors.LakeviewsException;
+import io.lakeviews.contracts.errors.SqlError;
+import io.lakeviews.contracts.errors.ViewError;
+import io.lakeviews.engine.files.FileFormat;
+import io.lakeviews.engine.storage.Disk;
+import java.nio.file.Files;
 import java.nio.file.LinkOption;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.nio.file.Path;
-import io.lakeviews.contracts.engine.ShortcutRequest;
-import io.lakeviews.contracts.errors.SqlError;
 import java.util.stream.Stream;
-import io.lakeviews.contracts.errors.ViewError;
-import static java.util.Objects.requireNonNull;
+
 /** A shortcut is a symbolic link in the lake, so other engines follow it too. */
 public final class Shortcuts {
     private final LakeTables tables;
 
-    public Shortcuts(LakeTables tables) { this.tables = tables; }
+    public Shortcuts(LakeTables tables) {
+        this.tables = tables;
+    }
 
     public void apply(ShortcutRequest request) {
         String written = String.join(".", request.name());
@@ -40,11 +44,14 @@ public final class Shortcuts {
             if (request.lenient()) {
                 return;
             }
-            throw new LakeviewsException(SqlError.ALREADY_EXISTS, written + " exists. Drop it first, or choose another name.");
+            throw new LakeviewsException(
+                    SqlError.ALREADY_EXISTS, written + " exists. Drop it first, or choose another name.");
         }
         Path parent = requireNonNull(link.getParent());
         if (tables.paths().isLinked(parent) || link.startsWith(target)) {
-            throw new LakeviewsException(SqlError.SOURCE_IS_READ_ONLY, "A shortcut cannot lie inside another shortcut, or inside its own target.");
+            throw new LakeviewsException(
+                    SqlError.SOURCE_IS_READ_ONLY,
+                    "A shortcut cannot lie inside another shortcut, or inside its own target.");
         }
         Disk.createFolder(parent);
         Disk.unchecked(() -> Files.createSymbolicLink(link, target));
@@ -57,11 +64,17 @@ public final class Shortcuts {
             return Stream.of(tables.paths().resolve(name.get(0), request.context()));
         }
         Path table = tables.lake().table(request.context().resolve(name));
-        return name.size() > 3 ? Stream.of(table) : Stream.of(table, tables.lake().schema(request.context().resolveSchema(name)));
+        return name.size() > 3
+                ? Stream.of(table)
+                : Stream.of(table, tables.lake().schema(request.context().resolveSchema(name)));
     }
 
     /** A table has a log, data files or partition folders at its top; a schema has only tables there. */
     private static boolean isTable(Path folder) {
-        return Disk.children(folder).stream().map(child -> child.getFileName().toString()).anyMatch(name -> name.equals("_delta_log") || name.contains("=") || FileFormat.of(name).isPresent());
+        return Disk.children(folder).stream()
+                .map(child -> child.getFileName().toString())
+                .anyMatch(name -> name.equals("_delta_log")
+                        || name.contains("=")
+                        || FileFormat.of(name).isPresent());
     }
 }

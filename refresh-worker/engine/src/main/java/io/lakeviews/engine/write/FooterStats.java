@@ -1,34 +1,34 @@
 package io.lakeviews.engine.write;
 
-import java.util.Arrays;
-import java.math.BigDecimal;
-import java.time.temporal.ChronoUnit;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.catalyst.util.DateTimeUtils;
-import org.apache.spark.sql.types.DateType;
-import org.apache.spark.sql.types.DecimalType;
-import java.util.HashMap;
-import java.time.Instant;
-import org.apache.spark.sql.types.IntegralType;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import java.time.LocalDate;
 import com.fasterxml.jackson.databind.node.LongNode;
-import java.util.Map;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.Optional;
 import com.fasterxml.jackson.databind.node.POJONode;
-import org.apache.spark.sql.types.StructType;
 import com.fasterxml.jackson.databind.node.TextNode;
-import org.apache.spark.sql.types.TimestampType;
-import org.apache.spark.unsafe.types.UTF8String;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
 import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.apache.parquet.io.api.Binary;
+import org.apache.spark.sql.catalyst.util.DateTimeUtils;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DateType;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.IntegralType;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.types.TimestampType;
+import org.apache.spark.unsafe.types.UTF8String;
 
 /** Delta's file statistics, taken from what the Parquet writer has already counted. */
 final class FooterStats {
@@ -52,7 +52,11 @@ final class FooterStats {
             }
         }
         ObjectNode stats = JsonNodeFactory.instance.objectNode();
-        stats.put("numRecords", footer.getBlocks().stream().mapToLong(BlockMetaData::getRowCount).sum());
+        stats.put(
+                "numRecords",
+                footer.getBlocks().stream()
+                        .mapToLong(BlockMetaData::getRowCount)
+                        .sum());
         ObjectNode min = stats.putObject("minValues");
         ObjectNode max = stats.putObject("maxValues");
         ObjectNode nulls = stats.putObject("nullCount");
@@ -75,20 +79,30 @@ final class FooterStats {
             return Optional.of(LongNode.valueOf(((Number) value).longValue()));
         }
         if (type instanceof DecimalType decimal && value instanceof Number unscaled) {
-            return Optional.of(new POJONode(new com.fasterxml.jackson.databind.util.RawValue(BigDecimal.valueOf(unscaled.longValue(), decimal.scale()).toPlainString())));
+            return Optional.of(new POJONode(new com.fasterxml.jackson.databind.util.RawValue(
+                    BigDecimal.valueOf(unscaled.longValue(), decimal.scale()).toPlainString())));
         }
         if (type instanceof DateType) {
-            return Optional.of((int) value).filter(FooterStats::isOrdinary).map(day -> TextNode.valueOf(LocalDate.ofEpochDay(day).toString()));
+            return Optional.of((int) value)
+                    .filter(FooterStats::isOrdinary)
+                    .map(day -> TextNode.valueOf(LocalDate.ofEpochDay(day).toString()));
         }
         if (type instanceof TimestampType) {
             Instant time = DateTimeUtils.microsToInstant((long) value).truncatedTo(ChronoUnit.MILLIS);
-            return isOrdinary(LocalDate.ofInstant(time, ZoneOffset.UTC).toEpochDay()) ? Optional.of(TextNode.valueOf(time.toString())) : Optional.empty();
+            return isOrdinary(LocalDate.ofInstant(time, ZoneOffset.UTC).toEpochDay())
+                    ? Optional.of(TextNode.valueOf(time.toString()))
+                    : Optional.empty();
         }
-        if (type.equals(DataTypes.StringType) && value instanceof Binary text && text.length() <= MAX_TEXT && UTF8String.fromBytes(text.getBytes()).isValid()) {
+        if (type.equals(DataTypes.StringType)
+                && value instanceof Binary text
+                && text.length() <= MAX_TEXT
+                && UTF8String.fromBytes(text.getBytes()).isValid()) {
             return Optional.of(TextNode.valueOf(text.toStringUsingUTF8()));
         }
         return Optional.empty();
     }
 
-    private static boolean isOrdinary(long day) { return day >= FIRST_MODERN_DAY && day <= LAST_DAY; }
+    private static boolean isOrdinary(long day) {
+        return day >= FIRST_MODERN_DAY && day <= LAST_DAY;
+    }
 }

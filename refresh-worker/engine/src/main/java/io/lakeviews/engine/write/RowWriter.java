@@ -1,49 +1,49 @@
 package io.lakeviews.engine.write;
 
-import java.util.ArrayList;
-import org.apache.spark.sql.catalyst.expressions.Ascii;
-import org.apache.spark.sql.catalyst.expressions.BoundReference;
-import io.lakeviews.engine.spark.Cancellation;
-import org.apache.hadoop.conf.Configuration;
 import io.lakeviews.engine.delta.DataFile;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
-import io.lakeviews.engine.storage.Disk;
-import org.apache.spark.sql.catalyst.expressions.Expression;
+import io.lakeviews.engine.delta.Layout;
+import io.lakeviews.engine.spark.Cancellation;
 import io.lakeviews.engine.spark.Expressions;
+import io.lakeviews.engine.spark.Scala;
+import io.lakeviews.engine.storage.Disk;
+import java.io.IOException;
+import java.io.Serializable;
+import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import org.apache.spark.sql.catalyst.InternalRow;
-import io.lakeviews.engine.delta.Layout;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import org.apache.spark.sql.execution.datasources.parquet.ParquetWriteSupport;
-import java.nio.file.Path;
-import org.apache.spark.sql.catalyst.ProjectingInternalRow;
-import org.apache.spark.sql.internal.SQLConf;
-import io.lakeviews.engine.spark.Scala;
-import java.io.Serializable;
-import java.nio.file.StandardOpenOption;
-import org.apache.spark.sql.types.StructField;
-import org.apache.spark.sql.types.StructType;
-import org.apache.spark.sql.types.TimestampType;
 import java.util.UUID;
-import java.io.UncheckedIOException;
+import java.util.stream.IntStream;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.parquet.hadoop.ParquetWriter;
 import org.apache.parquet.hadoop.api.WriteSupport;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.io.LocalOutputFile;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.ProjectingInternalRow;
 import org.apache.spark.sql.catalyst.catalog.ExternalCatalogUtils;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.execution.datasources.parquet.ParquetWriteSupport;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.types.TimestampType;
+import org.jspecify.annotations.Nullable;
 
 /** Writes rows to new Parquet files, in the driver or in a task. Rows of one partition must come together. */
 public final class RowWriter implements AutoCloseable {
     /** Files of this size let statistics skip most of a large table. */
     public static final long FILE_BYTES = 48 << 20;
+
     private static final long ROW_GROUP_BYTES = 16 << 20;
     private static final int SIZE_CHECK_ROWS = 8192;
 
@@ -53,33 +53,59 @@ public final class RowWriter implements AutoCloseable {
      * @param folder under the root; empty or ending in a slash
      * @param data the columns that files hold, by physical name
      */
-    public record Spec(String root, String folder, StructType data, List<Integer> dataOrdinals, StructType partition, List<Integer> partitionOrdinals) implements Serializable {
+    public record Spec(
+            String root,
+            String folder,
+            StructType data,
+            List<Integer> dataOrdinals,
+            StructType partition,
+            List<Integer> partitionOrdinals)
+            implements Serializable {
         public static Spec of(Layout layout, String folder) {
             StructField[] fields = layout.schema().fields();
-            List<Integer> data = IntStream.range(0, fields.length).filter(i -> !layout.isPartition(fields[i])).boxed().toList();
-            List<Integer> partition = layout.partitionColumns().stream().map(layout.schema()::fieldIndex).toList();
-            return new Spec(layout.root().toString(), folder, physical(layout, data), data, physical(layout, partition), partition);
+            List<Integer> data = IntStream.range(0, fields.length)
+                    .filter(i -> !layout.isPartition(fields[i]))
+                    .boxed()
+                    .toList();
+            List<Integer> partition = layout.partitionColumns().stream()
+                    .map(layout.schema()::fieldIndex)
+                    .toList();
+            return new Spec(
+                    layout.root().toString(),
+                    folder,
+                    physical(layout, data),
+                    data,
+                    physical(layout, partition),
+                    partition);
         }
 
         private static StructType physical(Layout layout, List<Integer> ordinals) {
-            return DataTypes.createStructType(ordinals.stream().map(i -> layout.forWriting(layout.schema().apply(i))).toList());
+            return DataTypes.createStructType(ordinals.stream()
+                    .map(i -> layout.forWriting(layout.schema().apply(i)))
+                    .toList());
         }
     }
 
     private static final class Builder extends ParquetWriter.Builder<InternalRow, Builder> {
-        Builder(Path file) { super(new LocalOutputFile(file)); }
+        Builder(Path file) {
+            super(new LocalOutputFile(file));
+        }
 
         @Override
-        protected Builder self() { return this; }
+        protected Builder self() {
+            return this;
+        }
 
         @Override
         @SuppressWarnings("deprecation") // Parquet still requires this overload.
-        protected WriteSupport<InternalRow> getWriteSupport(Configuration configuration) { return new ParquetWriteSupport(); }
+        protected WriteSupport<InternalRow> getWriteSupport(Configuration configuration) {
+            return new ParquetWriteSupport();
+        }
     }
 
     private final Spec spec;
     private final ProjectingInternalRow dataRow;
-    
+
     private final List<Expression> partitionTexts = new ArrayList<>();
     private final List<DataFile> written = new ArrayList<>();
     private Map<String, @Nullable String> partition = Map.of();
@@ -90,16 +116,24 @@ public final class RowWriter implements AutoCloseable {
 
     public RowWriter(Spec spec) {
         this.spec = spec;
-        this.dataRow = new ProjectingInternalRow(spec.data(), Scala.<Object>seq(spec.dataOrdinals()).toIndexedSeq());
-        
+        this.dataRow = new ProjectingInternalRow(
+                spec.data(), Scala.<Object>seq(spec.dataOrdinals()).toIndexedSeq());
+
         for (int i = 0; i < spec.partition().length(); i++) {
-            partitionTexts.add(Expressions.cast(new BoundReference(spec.partitionOrdinals().get(i), spec.partition().apply(i).dataType(), true), DataTypes.StringType));
+            partitionTexts.add(Expressions.cast(
+                    new BoundReference(
+                            spec.partitionOrdinals().get(i),
+                            spec.partition().apply(i).dataType(),
+                            true),
+                    DataTypes.StringType));
         }
     }
 
     public void write(InternalRow row) {
         try {
-            if (file == null || startsPartition(row) || (++rows % SIZE_CHECK_ROWS == 0 && file.getDataSize() > FILE_BYTES)) {
+            if (file == null
+                    || startsPartition(row)
+                    || (++rows % SIZE_CHECK_ROWS == 0 && file.getDataSize() > FILE_BYTES)) {
                 Cancellation.check();
                 closeFile();
                 file = open(row);
@@ -150,7 +184,12 @@ public final class RowWriter implements AutoCloseable {
             boolean instant = spec.partition().apply(i).dataType() instanceof TimestampType;
             partition.put(name, text.isEmpty() ? null : instant ? text.replace(' ', 'T') + "Z" : text);
             // The log holds the value. The folder only shows it, so it may be cut to what a disk accepts.
-            folder.append(com.google.common.base.Ascii.truncate(ExternalCatalogUtils.getPartitionPathString(name, text).replaceAll("[^ -~]", "_"), 200, "")).append('/');
+            folder.append(com.google.common.base.Ascii.truncate(
+                            ExternalCatalogUtils.getPartitionPathString(name, text)
+                                    .replaceAll("[^ -~]", "_"),
+                            200,
+                            ""))
+                    .append('/');
         }
         path = folder + "part-" + UUID.randomUUID() + ".snappy.parquet";
         Path location = Path.of(spec.root(), path);
@@ -161,7 +200,12 @@ public final class RowWriter implements AutoCloseable {
         settings.set(SQLConf.PARQUET_OUTPUT_TIMESTAMP_TYPE().key(), "TIMESTAMP_MICROS");
         settings.set(SQLConf.PARQUET_FIELD_ID_WRITE_ENABLED().key(), "true");
         settings.set(SQLConf.PARQUET_ANNOTATE_VARIANT_LOGICAL_TYPE().key(), "false");
-        return new Builder(location).withConf(settings).withCompressionCodec(CompressionCodecName.SNAPPY).withRowGroupSize(ROW_GROUP_BYTES).withSizeStatisticsEnabled(false).build();
+        return new Builder(location)
+                .withConf(settings)
+                .withCompressionCodec(CompressionCodecName.SNAPPY)
+                .withRowGroupSize(ROW_GROUP_BYTES)
+                .withSizeStatisticsEnabled(false)
+                .build();
     }
 
     private void closeFile() throws IOException {
@@ -174,7 +218,13 @@ public final class RowWriter implements AutoCloseable {
             channel.force(false);
         }
         String uri = new org.apache.hadoop.fs.Path("./" + path).toUri().toString();
-        written.add(new DataFile(uri, partition, Files.size(location), System.currentTimeMillis(), FooterStats.json(file.getFooter(), spec.data()), null));
+        written.add(new DataFile(
+                uri,
+                partition,
+                Files.size(location),
+                System.currentTimeMillis(),
+                FooterStats.json(file.getFooter(), spec.data()),
+                null));
         file = null;
     }
 }

@@ -1,31 +1,31 @@
 package io.lakeviews.engine.write;
 
-import java.util.ArrayList;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
 import io.lakeviews.engine.delta.DataFile;
 import io.lakeviews.engine.delta.DeletionVectors;
-import io.lakeviews.engine.storage.Disk;
-import io.lakeviews.engine.spark.Expressions;
 import io.lakeviews.engine.delta.FileChange;
-import java.util.stream.IntStream;
 import io.lakeviews.engine.delta.Layout;
-import java.util.LinkedHashMap;
-import java.util.List;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import io.lakeviews.engine.scan.Lookup;
-import java.util.Map;
-import scala.Option;
-import io.lakeviews.engine.spark.Plans;
-import org.apache.spark.sql.delta.deletionvectors.RoaringBitmapArray;
 import io.lakeviews.engine.run.Rows;
 import io.lakeviews.engine.run.Runner;
-import io.lakeviews.engine.spark.Scala;
+import io.lakeviews.engine.scan.Lookup;
 import io.lakeviews.engine.scan.Scanner;
 import io.lakeviews.engine.scan.Slice;
-import org.apache.spark.sql.catalyst.plans.logical.Sort;
-import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import io.lakeviews.engine.spark.Expressions;
+import io.lakeviews.engine.spark.Plans;
+import io.lakeviews.engine.spark.Scala;
+import io.lakeviews.engine.storage.Disk;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Sort;
+import org.apache.spark.sql.delta.deletionvectors.RoaringBitmapArray;
 import org.roaringbitmap.longlong.Roaring64NavigableMap;
+import scala.Option;
 
 /** Writes the files for a change to a table. Nothing is visible until a commit names them. */
 public final class TableEditor {
@@ -40,17 +40,24 @@ public final class TableEditor {
     /** The plan's rows start with the layout's columns. */
     public List<DataFile> append(Layout layout, LogicalPlan rows) {
         RowWriter.Spec spec = RowWriter.Spec.of(layout, "");
-        return runner.drain(byPartition(spec, rows), task -> {
-            try (RowWriter writer = new RowWriter(spec)) {
-                task.forEachRemaining(writer::write);
-                return writer.finish();
-            }
-        }).stream().flatMap(List::stream).toList();
+        return runner
+                .drain(byPartition(spec, rows), task -> {
+                    try (RowWriter writer = new RowWriter(spec)) {
+                        task.forEachRemaining(writer::write);
+                        return writer.finish();
+                    }
+                })
+                .stream()
+                .flatMap(List::stream)
+                .toList();
     }
 
     /** Brings the rows of each partition together, as the writer needs. */
     public static LogicalPlan byPartition(RowWriter.Spec spec, LogicalPlan rows) {
-        List<SortOrder> order = spec.partitionOrdinals().stream().map(Plans.output(rows)::get).map(Expressions::ascending).toList();
+        List<SortOrder> order = spec.partitionOrdinals().stream()
+                .map(Plans.output(rows)::get)
+                .map(Expressions::ascending)
+                .toList();
         return order.isEmpty() ? rows : new Sort(Scala.seq(order), false, rows, Option.empty());
     }
 
@@ -63,22 +70,28 @@ public final class TableEditor {
             task.forEachRemaining(row -> found.addLong(row.getLong(ordinal)));
             return found;
         })) {
-            positions.forEach(position -> byFile.computeIfAbsent(Slice.numberOf(position), number -> new RoaringBitmapArray()).add(Slice.rowOf(position)));
+            positions.forEach(
+                    position -> byFile.computeIfAbsent(Slice.numberOf(position), number -> new RoaringBitmapArray())
+                            .add(Slice.rowOf(position)));
         }
-        return IntStream.range(0, stored.tables().size()).mapToObj(i -> delete(stored.tables().get(i), stored.firstNumber(i), byFile)).toList();
+        return IntStream.range(0, stored.tables().size())
+                .mapToObj(i -> delete(stored.tables().get(i), stored.firstNumber(i), byFile))
+                .toList();
     }
 
     /** The same change for readers that know no deletion vectors. */
     public FileChange withoutVectors(Layout layout, FileChange deletion) {
         List<DataFile> rewritten = rewrite(layout, deletion.added());
-        deletion.added().forEach(file -> DeletionVectors.location(layout.root(), file).ifPresent(Disk::deleteQuietly));
+        deletion.added()
+                .forEach(file -> DeletionVectors.location(layout.root(), file).ifPresent(Disk::deleteQuietly));
         return FileChange.replacing(deletion.removed(), rewritten);
     }
 
     /** New files with the live rows of these. */
     public List<DataFile> rewrite(Layout layout, List<DataFile> files) {
         List<Attribute> columns = Plans.columns(layout.schema());
-        return append(layout, Stored.of(new Stored.Table(layout, files)).scan(scanner, columns, columns, Lookup.EVERYTHING));
+        return append(
+                layout, Stored.of(new Stored.Table(layout, files)).scan(scanner, columns, columns, Lookup.EVERYTHING));
     }
 
     private static FileChange delete(Stored.Table table, int firstNumber, Map<Integer, RoaringBitmapArray> byFile) {
@@ -95,6 +108,7 @@ public final class TableEditor {
                 }
             }
         }
-        return FileChange.replacing(touched, DeletionVectors.write(table.layout().root(), vectors));
+        return FileChange.replacing(
+                touched, DeletionVectors.write(table.layout().root(), vectors));
     }
 }

@@ -1,30 +1,33 @@
 package io.lakeviews.engine.write;
 
-import java.util.stream.Collectors;
+import static java.util.stream.Collectors.groupingBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.lakeviews.contracts.json.Json;
 import io.lakeviews.engine.delta.Commit;
 import io.lakeviews.engine.delta.DataFile;
-import org.apache.spark.sql.delta.DeltaLog;
-import io.lakeviews.lake.DeltaLogFiles;
 import io.lakeviews.engine.delta.DeltaTables;
-import io.lakeviews.engine.storage.Disk;
 import io.lakeviews.engine.delta.FileChange;
+import io.lakeviews.engine.delta.TableState;
+import io.lakeviews.engine.storage.Disk;
+import io.lakeviews.lake.DeltaLogFiles;
 import java.nio.file.Files;
-import io.lakeviews.contracts.json.Json;
-import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
-import scala.Option;
 import java.util.Optional;
-import java.nio.file.Path;
-import org.apache.spark.sql.classic.SparkSession;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import io.lakeviews.engine.delta.TableState;
-import static java.util.stream.Collectors.groupingBy;
+import org.apache.spark.sql.classic.SparkSession;
+import org.apache.spark.sql.delta.DeltaLog;
+import scala.Option;
+
 /** Compacts and checkpoints the tables that we write. */
 public final class Upkeep {
     private static final int COMMITS_PER_CHECKPOINT = 50;
     /** So many files of about one size are merged; each row is then rewritten only a few times. */
     private static final int FAN_IN = 10;
+
     private static final long SMALL_ROWS = 5000;
 
     private final DeltaTables tables;
@@ -37,8 +40,22 @@ public final class Upkeep {
 
     /** The files worth rewriting: many of one size in one partition, and those that are mostly deleted rows. */
     static List<DataFile> worthRewriting(List<DataFile> files) {
-        Stream<DataFile> crowded = files.stream().filter(file -> file.size() < RowWriter.FILE_BYTES / FAN_IN).collect(groupingBy(file -> List.of(file.partition(), (int) Math.log10((double) Math.max(SMALL_ROWS, file.liveRows()) / SMALL_ROWS * 2)), LinkedHashMap::new, Collectors.toList())).values().stream().filter(alike -> alike.size() >= FAN_IN).flatMap(List::stream);
-        return Stream.concat(crowded, files.stream().filter(file -> file.deletedRows() > Math.max(SMALL_ROWS, file.liveRows()))).distinct().toList();
+        Stream<DataFile> crowded = files.stream()
+                .filter(file -> file.size() < RowWriter.FILE_BYTES / FAN_IN)
+                .collect(groupingBy(
+                        file -> List.of(file.partition(), (int)
+                                Math.log10((double) Math.max(SMALL_ROWS, file.liveRows()) / SMALL_ROWS * 2)),
+                        LinkedHashMap::new,
+                        Collectors.toList()))
+                .values()
+                .stream()
+                .filter(alike -> alike.size() >= FAN_IN)
+                .flatMap(List::stream);
+        return Stream.concat(
+                        crowded,
+                        files.stream().filter(file -> file.deletedRows() > Math.max(SMALL_ROWS, file.liveRows())))
+                .distinct()
+                .toList();
     }
 
     public FileChange compact(Stored.Table table) {
@@ -47,13 +64,24 @@ public final class Upkeep {
     }
 
     public void compactAndCheckpoint(TableState table) {
-        FileChange change = compact(new Stored.Table(table.layout(), List.copyOf(table.files().values())));
-        checkpointIfDue(change.isEmpty() ? table : tables.commit(new Commit(table.root(), Optional.of(table), "OPTIMIZE").rearrange(change)).orElse(table));
+        FileChange change = compact(
+                new Stored.Table(table.layout(), List.copyOf(table.files().values())));
+        checkpointIfDue(
+                change.isEmpty()
+                        ? table
+                        : tables.commit(new Commit(table.root(), Optional.of(table), "OPTIMIZE").rearrange(change))
+                                .orElse(table));
     }
 
     public boolean checkpointIfDue(TableState table) {
         Path pointer = DeltaLogFiles.log(table.root()).resolve("_last_checkpoint");
-        boolean due = table.version() >= COMMITS_PER_CHECKPOINT + (Files.exists(pointer) ? Json.read(Disk.unchecked(() -> Files.readString(pointer)), JsonNode.class).path("version").asLong() : 0);
+        boolean due = table.version()
+                >= COMMITS_PER_CHECKPOINT
+                        + (Files.exists(pointer)
+                                ? Json.read(Disk.unchecked(() -> Files.readString(pointer)), JsonNode.class)
+                                        .path("version")
+                                        .asLong()
+                                : 0);
         if (due) {
             tables.checkpoint(table);
         }

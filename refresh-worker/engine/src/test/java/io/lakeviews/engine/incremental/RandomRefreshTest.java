@@ -1,33 +1,35 @@
 package io.lakeviews.engine.incremental;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import io.lakeviews.contracts.views.Constraint;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.lakeviews.contracts.refresh.ConstraintCount;
-import org.apache.spark.sql.Dataset;
-import io.lakeviews.engine.delta.DeltaTables;
-import java.util.HashSet;
-import io.lakeviews.engine.KernelReader;
-import java.util.LinkedHashMap;
-import java.util.List;
-import io.lakeviews.engine.storage.LocalDisk;
-import java.util.stream.LongStream;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Random;
 import io.lakeviews.contracts.refresh.RefreshCommand;
 import io.lakeviews.contracts.refresh.RefreshOutcome;
 import io.lakeviews.contracts.refresh.RefreshPolicy;
 import io.lakeviews.contracts.refresh.RefreshResult;
-import org.apache.spark.sql.Row;
-import io.lakeviews.engine.spark.Scala;
-import java.util.Set;
-import org.apache.spark.sql.classic.SparkSession;
+import io.lakeviews.contracts.views.Constraint;
+import io.lakeviews.engine.KernelReader;
 import io.lakeviews.engine.TestLake;
 import io.lakeviews.engine.TestSpark;
+import io.lakeviews.engine.delta.DeltaTables;
+import io.lakeviews.engine.spark.Scala;
+import io.lakeviews.engine.storage.LocalDisk;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.LongStream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.classic.SparkSession;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.stream.Collectors.joining;
+
 /**
  * Random views under random histories, against plain Spark. {@code -Drandom.refreshes=N} runs on until N refreshes
  * have passed on each path, starting at {@code -Drandom.seed}.
@@ -38,16 +40,23 @@ class RandomRefreshTest {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void matchesFullRecompute(boolean distributed) {
-        int wanted = Integer.getInteger(distributed ? "random.distributed" : "random.refreshes", Integer.getInteger("random.refreshes", distributed ? 30 : 120));
+        int wanted = Integer.getInteger(
+                distributed ? "random.distributed" : "random.refreshes",
+                Integer.getInteger("random.refreshes", distributed ? 30 : 120));
         long seed = Long.getLong("random.seed", 1) + (distributed ? 1_000_000 : 0);
         for (int done = 0; done < wanted; seed++) {
-            Scenario scenario = new Scenario(seed, new TestLake(distributed ? TestSpark.DISTRIBUTED : TestSpark.ENGINE));
+            Scenario scenario =
+                    new Scenario(seed, new TestLake(distributed ? TestSpark.DISTRIBUTED : TestSpark.ENGINE));
             try {
                 done += scenario.run(Math.min(wanted - done, 300));
             } catch (Exception | AssertionError e) {
-                throw new AssertionError("Seed " + seed + " fails after:\n" + String.join(";\n", scenario.script) + ";\n-- " + scenario.current + "\n" + e.getMessage(), e);
+                throw new AssertionError(
+                        "Seed " + seed + " fails after:\n" + String.join(";\n", scenario.script) + ";\n-- "
+                                + scenario.current + "\n" + e.getMessage(),
+                        e);
             }
-            System.out.println((distributed ? "distributed" : "small-change") + " path: " + done + " refreshes after a data change passed");
+            System.out.println((distributed ? "distributed" : "small-change") + " path: " + done
+                    + " refreshes after a data change passed");
         }
     }
 
@@ -102,7 +111,10 @@ class RandomRefreshTest {
                         view(view, Set.of(RefreshPolicy.NONE));
                     } else {
                         // Changes that undo each other leave nothing to do. The rows are compared either way.
-                        refreshes += check(view, RefreshPolicy.INCREMENTAL, RefreshPolicy.NONE) == RefreshPolicy.INCREMENTAL ? 1 : 0;
+                        refreshes +=
+                                check(view, RefreshPolicy.INCREMENTAL, RefreshPolicy.NONE) == RefreshPolicy.INCREMENTAL
+                                        ? 1
+                                        : 0;
                     }
                     if (changedData(view.name, before)) {
                         changed.add(view.name);
@@ -114,7 +126,9 @@ class RandomRefreshTest {
 
         TestLake.View decorated(TestLake.View view) {
             return switch (random.nextInt(8)) {
-                case 0 -> view.check("small", "n < 7", Constraint.Action.DROP).check("keyed", "k IS NOT NULL", Constraint.Action.WARN);
+                case 0 ->
+                    view.check("small", "n < 7", Constraint.Action.DROP)
+                            .check("keyed", "k IS NOT NULL", Constraint.Action.WARN);
                 case 1 -> view.partitionedBy("k");
                 case 2 -> view.with("delta.enableChangeDataFeed", "true");
                 case 3 -> view.with("delta.enableDeletionVectors", "false");
@@ -134,11 +148,25 @@ class RandomRefreshTest {
             RefreshOutcome outcome = view(view, Set.of(allowed));
             Dataset<Row> expected = oracle.sql(view.oracle());
             List<Row> rows = expected.collectAsList();
-            assertThat(logs.latest(lake.path(view.name)).orElseThrow().metadata().schema().catalogString()).isEqualTo(expected.schema().catalogString());
-            assertThat(rounded(KernelReader.rows(lake.path(view.name)))).isEqualTo(rounded(rows.stream().map(row -> Scala.list(row.toSeq())).toList()));
+            assertThat(logs.latest(lake.path(view.name))
+                            .orElseThrow()
+                            .metadata()
+                            .schema()
+                            .catalogString())
+                    .isEqualTo(expected.schema().catalogString());
+            assertThat(rounded(KernelReader.rows(lake.path(view.name))))
+                    .isEqualTo(rounded(
+                            rows.stream().map(row -> Scala.list(row.toSeq())).toList()));
             for (ConstraintCount rule : outcome.counts().constraints()) {
-                String condition = view.constraints.stream().filter(declared -> declared.name().equals(rule.name())).findAny().orElseThrow().condition();
-                assertThat(rule.standing()).isEqualTo(oracle.sql("SELECT * FROM (" + view.query + ") WHERE (" + condition + ") IS NOT TRUE").count());
+                String condition = view.constraints.stream()
+                        .filter(declared -> declared.name().equals(rule.name()))
+                        .findAny()
+                        .orElseThrow()
+                        .condition();
+                assertThat(rule.standing())
+                        .isEqualTo(
+                                oracle.sql("SELECT * FROM (" + view.query + ") WHERE (" + condition + ") IS NOT TRUE")
+                                        .count());
             }
             oracle.createDataFrame(rows, expected.schema()).createOrReplaceTempView(view.name);
             return outcome.policy();
@@ -146,7 +174,14 @@ class RandomRefreshTest {
 
         /** Sorted, with floating-point values cut to nine digits. */
         static List<String> rounded(List<List<Object>> rows) {
-            return rows.stream().map(row -> row.stream().map(cell -> cell instanceof Double value ? String.format("%.8e", Math.abs(value) < 1e-9 ? 0 : value * (1 + 1e-12)) : String.valueOf(cell)).collect(joining("|"))).sorted().toList();
+            return rows.stream()
+                    .map(row -> row.stream()
+                            .map(cell -> cell instanceof Double value
+                                    ? String.format("%.8e", Math.abs(value) < 1e-9 ? 0 : value * (1 + 1e-12))
+                                    : String.valueOf(cell))
+                            .collect(joining("|")))
+                    .sorted()
+                    .toList();
         }
 
         void execute(String sql) {
@@ -155,14 +190,18 @@ class RandomRefreshTest {
         }
 
         void showOracle(String table) {
-            Dataset<Row> rows = oracle.read().format("delta").load(lake.path(table).toString());
+            Dataset<Row> rows =
+                    oracle.read().format("delta").load(lake.path(table).toString());
             oracle.createDataFrame(rows.collectAsList(), rows.schema()).createOrReplaceTempView(table);
         }
 
-        long version(String table) { return logs.latest(lake.path(table)).orElseThrow().version(); }
+        long version(String table) {
+            return logs.latest(lake.path(table)).orElseThrow().version();
+        }
 
         boolean changedData(String table, long since) {
-            return LongStream.rangeClosed(since + 1, version(table)).anyMatch(version -> logs.entry(lake.path(table), version).changesData());
+            return LongStream.rangeClosed(since + 1, version(table))
+                    .anyMatch(version -> logs.entry(lake.path(table), version).changesData());
         }
     }
 }

@@ -1,0 +1,62 @@
+package io.lakeviews.system;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** The built project, and the places that tests use. */
+final class Checkout {
+    static final Path ROOT = Path.of(System.getProperty("lakeviews.checkout"));
+    static final Path LAUNCHER = ROOT.resolve("mlv");
+    /** Tests are short, so the optimising compiler would only take a core from them. */
+    static final Map<String, String> ENVIRONMENT =
+            Map.of("MLV_NO_BUILD", "1", "MLV_JAVA_OPTS", "-XX:TieredStopAtLevel=1 -Xmx2g");
+
+    record Exit(int status, String output) {}
+
+    static {
+        org.awaitility.Awaitility.setDefaultTimeout(Duration.ofMinutes(2));
+    }
+
+    private Checkout() {}
+
+    static Path temporary() throws IOException {
+        return Files.createTempDirectory(Files.createDirectories(ROOT.resolve("system-tests/target/homes")), "home ");
+    }
+
+    /** The test is skipped where the public test files are missing. */
+    static Path shared(String folder) {
+        Path data = ROOT.resolveSibling("shared/data").resolve(folder);
+        assumeTrue(Files.isDirectory(data), "The public test files are not beside the checkout");
+        return data;
+    }
+
+    static void copy(Path from, Path to) throws IOException {
+        Files.createDirectories(to.getParent());
+        try (Stream<Path> files = Files.walk(from)) {
+            for (Path file : files.toList()) {
+                Files.copy(file, to.resolve(from.relativize(file).toString()));
+            }
+        }
+    }
+
+    static Exit run(String input, Object... command) throws IOException, InterruptedException {
+        ProcessBuilder builder =
+                new ProcessBuilder(Arrays.stream(command).map(String::valueOf).toList()).redirectErrorStream(true);
+        builder.environment().putAll(ENVIRONMENT);
+        Process process = builder.start();
+        try (OutputStream stdin = process.getOutputStream()) {
+            stdin.write(input.getBytes(UTF_8));
+        }
+        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+        return new Exit(process.waitFor(), output);
+    }
+}
