@@ -78,7 +78,7 @@ final class Bench implements AutoCloseable {
     /** The metrics of the last statement. */
     Map<String, String> sql(String script) {
         Map<String, String> metrics = new HashMap<>();
-        Iterables.getLast(server.script(script, null).results())
+        requireNonNull(Iterables.getLast(server.script(script, null).results()))
                 .rows()
                 .forEach(row -> metrics.put(String.valueOf(row.get(0)), String.valueOf(row.get(row.size() - 1))));
         return metrics;

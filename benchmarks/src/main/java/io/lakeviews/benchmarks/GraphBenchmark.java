@@ -1,5 +1,6 @@
 package io.lakeviews.benchmarks;
 
+import com.google.common.base.Preconditions;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.util.concurrent.Uninterruptibles;
@@ -85,7 +86,7 @@ final class GraphBenchmark {
             bench.settle();
             Path next = DeltaLogFiles.commit(bench.table("v" + number), bench.version("v" + number) + 1);
             timings.time(label, () -> {
-                tables.commit(commit).orElseThrow();
+                Preconditions.checkState(tables.commit(commit).isPresent());
                 while (!Files.exists(next)) {
                     Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(1));
                 }

@@ -169,7 +169,7 @@ final class ViewsBenchmark {
         while (!Files.exists(next)) {
             Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(5));
         }
-        timings.add(label, next.toFile().lastModified() - source.toFile().lastModified());
+        timings.add(label, (double) (next.toFile().lastModified() - source.toFile().lastModified()));
     }
 
     private void changes(String title, int rounds, boolean onlyAppends, Runnable change) {

@@ -1,5 +1,6 @@
 package io.lakeviews.catalog;
 
+import io.lakeviews.catalog.core.CatalogConfig;
 import io.lakeviews.catalog.core.Catalog;
 import io.lakeviews.catalog.core.Workers;
 import io.lakeviews.catalog.schedules.Schedules;

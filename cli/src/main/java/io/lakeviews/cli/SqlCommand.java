@@ -1,5 +1,6 @@
 package io.lakeviews.cli;
 
+import static java.util.Objects.requireNonNull;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lakeviews.contracts.api.SqlCall;
@@ -45,6 +46,7 @@ final class SqlCommand implements Callable<Integer> {
     private SqlCall.@Nullable Session session;
 
     @Override
+    @SuppressWarnings("SystemConsoleNull") // It is null without a terminal on the JDKs that we support.
     public Integer call() throws IOException, InterruptedException {
         String script = source.file != null
                 ? read(source.file)
@@ -52,7 +54,7 @@ final class SqlCommand implements Callable<Integer> {
                         ? source.text
                         : new String(System.in.readAllBytes(), UTF_8);
         return connection.withAnyServer(
-                server -> script == null ? shell(server, System.console()) : run(server, script));
+                server -> script == null ? shell(server, requireNonNull(System.console())) : run(server, script));
     }
 
     private int shell(ApiClient server, Console console) {

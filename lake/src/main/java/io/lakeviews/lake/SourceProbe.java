@@ -26,8 +26,7 @@ public final class SourceProbe {
             for (long part : new long[] {
                 file.path().hashCode(),
                 file.size(),
-                file.modified().getEpochSecond(),
-                file.modified().getNano()
+                file.modified().toEpochMilli(), file.modified().hashCode()
             }) {
                 digest = Long.rotateLeft((digest ^ part) * 0x9E3779B97F4A7C15L, 29);
             }

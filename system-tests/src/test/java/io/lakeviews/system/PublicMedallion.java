@@ -15,7 +15,7 @@ import java.util.List;
 /** A medallion over Delta tables that Fabric wrote and the CSV folders of its tutorial. */
 final class PublicMedallion {
     private static final String SALES =
-            "SELECT p.ProductName, count(*) AS orders, sum(o.OrderQty) AS units FROM %s o JOIN bronze.products p ON o.ProductID = p.ProductID %s GROUP BY p.ProductName";
+            "SELECT p.ProductName, count(*) AS orders, sum(o.OrderQty) AS units FROM %s o JOIN bronze.products p ON o.ProductID_FK = p.ProductID_K %s GROUP BY p.ProductName";
 
     private PublicMedallion() {}
 

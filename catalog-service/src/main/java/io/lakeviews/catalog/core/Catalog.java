@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.graph.Traverser;
-import io.lakeviews.catalog.CatalogConfig;
 import io.lakeviews.catalog.scheduling.Demand;
 import io.lakeviews.catalog.scheduling.Memory;
 import io.lakeviews.catalog.scheduling.Scheduler;

@@ -1,5 +1,8 @@
 package io.lakeviews.catalog.fabric;
 
+import jakarta.ws.rs.NotFoundException;
+import java.util.Set;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
@@ -42,12 +45,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Fabric's routes for jobs, schedules and execution definitions. Names stand in place of ids. */
-@Path("/v1/workspaces/{workspace}/{kind:lakehouses|items}/{lakehouse}")
+@Path("/v1/workspaces/{workspace}/{kind}/{lakehouse}")
 @Produces(MediaType.APPLICATION_JSON)
 @RequestScoped
 public class FabricResource {
     private static final String JOB_TYPE = "RefreshMaterializedLakeViews";
-    private static final String JOBS = "jobs/{type:(?i)" + JOB_TYPE + "}";
+    private static final String JOBS = "jobs/{jobType}";
     private static final int LISTED_JOBS = 100;
     private static final DateTimeFormatter TIME =
             DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSSS").withZone(ZoneOffset.UTC);
@@ -130,9 +133,7 @@ public class FabricResource {
     @POST
     @Path("jobs/instances")
     public Response startJobOfType(@QueryParam("jobType") @DefaultValue("") String type, @Nullable Body body) {
-        if (!type.equalsIgnoreCase(JOB_TYPE)) {
-            throw new LakeviewsException(CommonError.INVALID_REQUEST, "The only jobType is " + JOB_TYPE + ".");
-        }
+        checkJobType(type);
         return startJob(body);
     }
 
@@ -246,7 +247,17 @@ public class FabricResource {
         return Response.ok().build();
     }
 
+    private static void checkJobType(String type) {
+        if (!type.equalsIgnoreCase(JOB_TYPE)) {
+            throw new LakeviewsException(CommonError.INVALID_REQUEST, "The only job type is " + JOB_TYPE + ".");
+        }
+    }
+
     private NameContext lakehouse() {
+        if (!Set.of("lakehouses", "items").contains(uri.getPathParameters().getFirst("kind"))) {
+            throw new NotFoundException();
+        }
+        checkJobType(requireNonNullElse(uri.getPathParameters().getFirst("jobType"), JOB_TYPE));
         NameContext lakehouse = NameContext.of(
                 uri.getPathParameters().getFirst("workspace"),
                 uri.getPathParameters().getFirst("lakehouse"),

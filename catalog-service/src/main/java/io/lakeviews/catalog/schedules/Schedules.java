@@ -50,8 +50,7 @@ public class Schedules {
         return schedules.values().stream()
                 .filter(Schedule::runs)
                 .anyMatch(
-                        schedule -> schedule.views() == null || schedule.views().isEmpty()
-                                ? schedule.context()
+                        schedule -> (schedule.views() == null || schedule.views().isEmpty()) ? schedule.context()
                                         .lakehouseName()
                                         .equals(NameContext.of(view).lakehouseName())
                                 : schedule.views().stream()

@@ -293,12 +293,8 @@ public final class Scheduler {
                 && !now.isBefore(triggers.due(node, requireNonNull(node.staleSince)))) {
             // With one input there is nothing to agree with, so the view takes whatever that input has.
             boolean alone = node.spec.sources().size() == 1;
-            target(
-                    node,
-                    Demand.of(automaticRuns.contains(run) ? run : newRun(), RefreshCommand.Cause.CHANGE, now),
-                    null,
-                    new HashMap<>(),
-                    parent -> parent.isFolder || (!alone && !triggers.isBoundary(parent)));
+            Target target = target(node, Demand.of(automaticRuns.contains(run) ? run : newRun(), RefreshCommand.Cause.CHANGE, now), null, new HashMap<>(), parent -> parent.isFolder || (!alone && !triggers.isBoundary(parent)));
+            node.spec.sources().stream().filter(source -> alone).forEach(source -> graph.producer(source).flatMap(parent -> parent.memory.outcome()).ifPresent(outcome -> target.taken.put(source, outcome)));
         }
     }
 
@@ -442,7 +438,7 @@ public final class Scheduler {
     /** As the target fixed them, or with no target as they are now. */
     private Inputs inputs(Node node, ViewSpec spec, @Nullable Target target) {
         Inputs inputs = new Inputs(new TreeMap<>(), new ArrayList<>(), new ArrayList<>());
-        inputs.seen().put(Inputs.DEFINITION, spec == node.spec ? node.digest : spec.digest());
+        inputs.seen().put(Inputs.DEFINITION, (target == null || target.candidate == null) ? node.digest : spec.digest());
         ViewGraph.folderKey(node, spec).ifPresent(key -> inputs.seen().put(key, Inputs.token(graph.head(key))));
         for (TableName source : spec.sources()) {
             String key = source.toString();
@@ -450,7 +446,7 @@ public final class Scheduler {
             Optional<RefreshOutcome> made = Optional.ofNullable(target)
                     .map(own -> own.upstream.get(source))
                     .flatMap(upstream -> upstream.outcome);
-            Optional<RefreshOutcome> outcome = parent.flatMap(producer -> made.or(producer.memory::outcome));
+            Optional<RefreshOutcome> outcome = parent.flatMap(producer -> made.or(() -> Optional.ofNullable(target).map(own -> own.taken.get(source))).or(producer.memory::outcome));
             SourceHead head = target == null ? graph.head(key) : target.heads.getOrDefault(key, graph.head(key));
             inputs.seen()
                     .put(key, outcome.map(result -> result.view().toString()).orElse(Inputs.token(head)));
@@ -459,9 +455,7 @@ public final class Scheduler {
             } else if (head.kind() == SourceHead.Kind.DELTA) {
                 inputs.pins().add(new SourcePin(source, head.version(), Map.of()));
             }
-            if (made.isEmpty()
-                    && parent.filter(producer -> producer.staleSince != null).isPresent()
-                    && (spec.sources().size() > 1 || target == null || !target.isAutomatic())) {
+            if (target != null && made.isEmpty() && parent.filter(producer -> !target.taken.containsKey(source) || triggers.isBoundary(producer)).isPresent()) {
                 inputs.boundaries().add(source);
             }
         }

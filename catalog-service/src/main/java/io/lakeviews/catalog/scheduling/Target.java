@@ -25,6 +25,9 @@ final class Target {
 
     final Map<String, SourceHead> heads = new HashMap<>();
     final Map<TableName, Target> upstream = new HashMap<>();
+    /** For a view with one input: what that input had when the target was set. A later target never reads less. */
+    final Map<TableName, RefreshOutcome> taken = new HashMap<>();
+
     final List<Node> waiting = new ArrayList<>();
 
     @Nullable

@@ -1,9 +1,9 @@
 package io.lakeviews.catalog.statements;
 
+import io.lakeviews.catalog.core.CatalogConfig;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
 
-import io.lakeviews.catalog.CatalogConfig;
 import io.lakeviews.catalog.core.Catalog;
 import io.lakeviews.catalog.core.Workers;
 import io.lakeviews.contracts.api.SqlCall;

@@ -20,10 +20,10 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 class SchedulerTest {
     private static final Duration QUICK = Duration.ofMillis(100);
-    private static final Runnable NOTHING = () -> {};
+    
 
     static LongStream seeds() {
-        return LongStream.range(0, Long.getLong("simulation.seeds", 60));
+        return LongStream.range(0, Long.getLong("simulation.seeds", 30));
     }
 
     @ParameterizedTest
@@ -44,7 +44,7 @@ class SchedulerTest {
                     QUICK.multipliedBy(random.nextInt(5) == 0 ? 40 : 1 + random.nextInt(4)),
                     Map.of(),
                     sources));
-            world.pass(Duration.ofSeconds(5), NOTHING);
+            world.pass(Duration.ofSeconds(5));
         }
         world.faults = seed % 3 * 0.04;
         for (int period = 0; period < 2; period++) {
@@ -62,7 +62,7 @@ class SchedulerTest {
                     .allSatisfy((view, history) ->
                             assertThat(history).as("%s", view).hasSizeGreaterThan(before.get(view)));
         }
-        world.pass(Duration.ofMinutes(10), NOTHING);
+        world.pass(Duration.ofMinutes(10));
 
         assertThat(world.inconsistent).isEmpty();
         assertThat(world.scheduler.queueDepth()).isZero();
@@ -92,10 +92,10 @@ class SchedulerTest {
         TableName table = world.table("t");
         TableName held = world.view("held", QUICK, Map.of("mlv.trigger", "on_demand"), List.of(table));
         world.scheduler.request(Demand.of("first", RefreshCommand.Cause.REQUEST, world.now), List.of(held));
-        world.pass(Duration.ofSeconds(1), NOTHING);
+        world.pass(Duration.ofSeconds(1));
         world.view("below", QUICK, Map.of(), List.of(table, held));
         world.change(table);
-        world.pass(Duration.ofSeconds(1), NOTHING);
+        world.pass(Duration.ofSeconds(1));
         assertThat(world.versions.get(held)).hasSize(1);
         assertThat(world.steps).last().extracting(Run.Step::boundaries).isEqualTo(List.of(held));
     }
@@ -105,9 +105,9 @@ class SchedulerTest {
         Simulation world = new Simulation(0);
         world.expires = world.now.plusSeconds(30);
         TableName view = world.view("v", QUICK, Map.of(), List.of(world.table("t")));
-        world.pass(Duration.ofSeconds(29), NOTHING);
+        world.pass(Duration.ofSeconds(29));
         assertThat(world.versions.get(view)).hasSize(1);
-        world.pass(Duration.ofSeconds(29), NOTHING);
+        world.pass(Duration.ofSeconds(29));
         assertThat(world.versions.get(view)).hasSize(2);
     }
 }

@@ -92,6 +92,8 @@ final class Simulation implements Scheduler.Effects {
                 table.toString(), new SourceHead(SourceHead.Kind.DELTA, tables.merge(table, 1L, Long::sum), ""), null);
     }
 
+    void pass(Duration time) { pass(time, () -> {}); }
+
     void pass(Duration time, Runnable eachStep) {
         for (Instant end = now.plus(time); now.isBefore(end); now = now.plus(STEP)) {
             eachStep.run();

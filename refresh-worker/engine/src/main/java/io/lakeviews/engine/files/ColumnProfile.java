@@ -30,6 +30,7 @@ record ColumnProfile(
         int scale,
         @Nullable String declared) implements Serializable {
     /** Counts the texts of one column. */
+    @SuppressWarnings("EnumOrdinal") // It runs for every field, and the ordinals never leave it.
     static final class Counter {
         private final long[] counts = new long[Spelling.values().length];
         private int scale;

@@ -149,7 +149,9 @@ public record FileOptions(SortedMap<String, String> values) implements Serializa
 
     private void check() {
         for (String required : List.of("format", "path")) {
-            text(required).orElseThrow(() -> invalid("USING OneLake_Files needs the option " + required + "."));
+            if (text(required).isEmpty()) {
+                throw invalid("USING OneLake_Files needs the option " + required + ".");
+            }
         }
         List<String> known = format() == FileFormat.CSV ? Plans.concat(ANY_FORMAT, CSV_ONLY) : ANY_FORMAT;
         for (String name : values.keySet()) {

@@ -38,11 +38,11 @@ public final class Pass {
     private final Operator root;
     private final List<Source> sources;
     private final Path stageFolder;
-    private final Map<Stage, Stored.Table> oldStages;
-    private final Map<Stage, Stored.Table> newStages = new IdentityHashMap<>();
-    private final Map<Stage, Optional<Rows>> revisions = new IdentityHashMap<>();
-    private final Map<Operator, Optional<Change>> changes = new IdentityHashMap<>();
-    private final Map<Operator, Optional<Rows>> changedRows = new IdentityHashMap<>();
+    private final IdentityHashMap<Stage, Stored.Table> oldStages;
+    private final IdentityHashMap<Stage, Stored.Table> newStages = new IdentityHashMap<>();
+    private final IdentityHashMap<Stage, Optional<Rows>> revisions = new IdentityHashMap<>();
+    private final IdentityHashMap<Operator, Optional<Change>> changes = new IdentityHashMap<>();
+    private final IdentityHashMap<Operator, Optional<Rows>> changedRows = new IdentityHashMap<>();
     private long rowsRead;
 
     /** A stage with no old rows is built when it is first read. */
@@ -52,7 +52,7 @@ public final class Pass {
             Operator root,
             List<Source> sources,
             Path stageFolder,
-            Map<Stage, Stored.Table> oldStages) {
+            IdentityHashMap<Stage, Stored.Table> oldStages) {
         this.runner = runner;
         this.scanner = scanner;
         this.editor = new TableEditor(runner, scanner);

@@ -21,7 +21,7 @@ import org.apache.spark.sql.execution.LogicalRDD;
 final class SourceReads {
     private final SparkSession session;
     /** Each leaf is known by its empty RDD, which survives Spark's rewriting. */
-    private final Map<RDD<InternalRow>, ReadSource> reads = new IdentityHashMap<>();
+    private final IdentityHashMap<RDD<InternalRow>, ReadSource> reads = new IdentityHashMap<>();
 
     SourceReads(SparkSession session) {
         this.session = session;

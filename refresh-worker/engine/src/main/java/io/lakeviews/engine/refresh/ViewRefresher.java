@@ -157,7 +157,7 @@ public final class ViewRefresher {
         ViewPlan plan = attempt.plan();
         ViewHome home = attempt.home();
         Optional<Progress> kept = attempt.progress().filter(progress -> decision.policy() != RefreshPolicy.FULL);
-        Map<Stage, Stored.Table> stages = new IdentityHashMap<>();
+        IdentityHashMap<Stage, Stored.Table> stages = new IdentityHashMap<>();
         kept.ifPresent(progress -> Streams.forEachPair(
                 plan.stages().stream(),
                 progress.stages().stream(),

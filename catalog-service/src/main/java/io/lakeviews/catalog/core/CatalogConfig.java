@@ -1,4 +1,4 @@
-package io.lakeviews.catalog;
+package io.lakeviews.catalog.core;
 
 import io.smallrye.config.ConfigMapping;
 import io.smallrye.config.WithDefault;
