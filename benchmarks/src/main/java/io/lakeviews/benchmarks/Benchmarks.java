@@ -29,7 +29,7 @@ public final class Benchmarks {
                             defaultValue = ".*",
                             description = "A pattern for the views to run beside joined and sums.")
                     String views,
-            @Option(names = "--cases", defaultValue = "full,append,fresh,scattered,large", split = ",")
+            @Option(names = "--cases", defaultValue = "full,append,fresh,scattered,large,constraints", split = ",")
                     List<String> cases,
             @Option(names = "--rounds", defaultValue = "20", description = "Of appends; the first half is warm-up.")
                     int rounds)
@@ -47,6 +47,7 @@ public final class Benchmarks {
                     case "full" -> benchmark.full(2);
                     case "append" -> benchmark.appends(rounds);
                     case "scattered" -> benchmark.scattered(Math.max(2, rounds / 5));
+                    case "constraints" -> benchmark.constraints(rounds);
                     case "large" -> benchmark.large();
                     case "fresh" -> benchmark.freshness(Math.max(2, rounds / 2));
                     default -> throw new IllegalArgumentException("There is no case " + name);

@@ -1,5 +1,6 @@
 package io.lakeviews.benchmarks;
 
+import java.util.Collections;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -98,6 +99,24 @@ final class ViewsBenchmark {
                     "MERGE INTO " + bench.delta("lineitem") + " USING (SELECT explode(array(" + keys
                             + ")) AS k) ON l_orderkey = k AND l_linenumber = 1 WHEN MATCHED AND k % 2 = 0 THEN DELETE WHEN MATCHED THEN UPDATE SET l_quantity = l_quantity + 1, l_suppkey = l_suppkey + 1");
         });
+    }
+
+    /** The silver view again, with five constraints that no row breaks. */
+    void constraints(int rounds) {
+        String rules = Stream.of("l_quantity > 0", "l_discount BETWEEN 0 AND 1", "o_custkey IS NOT NULL", "l_shipdate >= o_orderdate", "length(l_shipmode) > 2").map(rule -> "CONSTRAINT c" + rule.length() + rule.charAt(2) + " CHECK (" + rule + ") ON MISMATCH DROP").collect(joining(", "));
+        bench.sql("CREATE MATERIALIZED LAKE VIEW checked (" + rules + ") TBLPROPERTIES (mlv.trigger = on_demand) AS " + ViewCase.ALL.get(0).query());
+        bench.create("unchecked", ViewCase.ALL.get(0).query(), "");
+        List<String> order = Arrays.asList("checked", "unchecked");
+        Timings.header("Five constraints (ms)", "refresh", "without", "with", "ratio");
+        for (String mode : List.of("", "FULL")) {
+            for (int round = 0; round < (mode.isEmpty() ? rounds : 3); round++) {
+                append();
+                // The first reads the source's log for both, so they take turns.
+                Collections.rotate(order, 1);
+                order.forEach(view -> time(mode + view, () -> bench.sql("REFRESH MATERIALIZED LAKE VIEW " + view + " " + mode)));
+            }
+            Timings.row(mode.isEmpty() ? "1,000 appended rows" : "full", timings.median(mode + "unchecked"), timings.median(mode + "checked"), timings.median(mode + "checked") / timings.median(mode + "unchecked"));
+        }
     }
 
     /** Nobody would MERGE so much, so the other contestant is the recompute. */

@@ -1,5 +1,10 @@
 package io.lakeviews.catalog;
 
+import java.util.HashSet;
+import io.lakeviews.contracts.alerts.LagReport;
+import java.util.List;
+import java.util.Set;
+import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.catalog.core.CatalogConfig;
 import io.lakeviews.catalog.core.Catalog;
 import io.lakeviews.catalog.core.Workers;
@@ -38,6 +43,9 @@ class CatalogService implements HealthCheck {
     private static final Duration TICK = Duration.ofMillis(250);
     private static final Duration FOLDER_CHECK = Duration.ofMinutes(10);
 
+    private static final Duration LAG_CHECK = Duration.ofSeconds(5);
+
+    private final Set<TableName> reportedOnTime = new HashSet<>();
     private final boolean enabled;
     private final Events events;
     private final Workers workers;
@@ -79,6 +87,7 @@ class CatalogService implements HealthCheck {
             }
         });
         timers.every(config.reconcileInterval(), running::reconcile);
+        timers.every(LAG_CHECK, () -> running.read(this::lagReports).forEach(lag -> events.hint(Topics.VIEW_LAGS, lag.view().toString(), lag)));
         timers.every(FOLDER_CHECK, running::announceFolders);
         outbox.every(TICK, () -> stored.relay(run -> events.publish(Topics.RUN_EVENTS, run.runId(), run)));
     }
@@ -86,6 +95,15 @@ class CatalogService implements HealthCheck {
     void stop(@Observes ShutdownEvent event) {
         timers.close();
         outbox.close();
+    }
+
+    private List<LagReport> lagReports(Scheduler scheduler) {
+        return scheduler.views().stream().flatMap(view -> view.targetLag().map(target -> new LagReport(view.name(), scheduler.freshness(view.name()).lag().toSeconds(), target.toSeconds())).stream()).filter(lag -> {
+            if (lag.missed()) {
+                reportedOnTime.remove(lag.view());
+            }
+            return lag.missed() || reportedOnTime.add(lag.view());
+        }).toList();
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.lakeviews.reporter;
 
+import java.util.Optional;
 import static java.util.Objects.requireNonNull;
 
 import io.lakeviews.contracts.names.TableName;
@@ -27,6 +28,8 @@ record Outcome(
         @Nullable RefreshPolicy policy,
         String reason,
         RefreshCounts counts) {
+    Optional<ConstraintCount> rule(String name) { return counts.constraints().stream().filter(rule -> rule.name().equals(name)).findAny(); }
+
     static Outcome of(RefreshResult result) {
         RefreshOutcome outcome = result.outcome();
         if (outcome != null) {

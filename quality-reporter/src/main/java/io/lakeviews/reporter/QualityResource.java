@@ -1,5 +1,7 @@
 package io.lakeviews.reporter;
 
+import io.lakeviews.contracts.alerts.Alert;
+import java.util.List;
 import io.lakeviews.contracts.names.TableName;
 import jakarta.ws.rs.DefaultValue;
 import jakarta.ws.rs.GET;
@@ -17,6 +19,9 @@ public class QualityResource {
     QualityResource(ReporterService reporter) {
         this.reporter = reporter;
     }
+
+    @GET @Path("alerts")
+    public List<Alert> openAlerts() { return reporter.openAlerts(); }
 
     @GET
     public QualityReport report(

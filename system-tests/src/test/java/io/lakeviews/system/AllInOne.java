@@ -1,5 +1,12 @@
 package io.lakeviews.system;
 
+import io.lakeviews.contracts.alerts.Alert;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import io.lakeviews.contracts.json.Json;
+import java.util.List;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import io.lakeviews.cli.ApiClient;
 import io.lakeviews.cli.LocalServer;
 import java.io.IOException;
@@ -14,6 +21,9 @@ import java.util.stream.Stream;
 
 /** The one all-in-one server that the tests of a run share. */
 final class AllInOne {
+    /** What its webhook has been sent. */
+    static final List<Alert> ALERTS = new CopyOnWriteArrayList<>();
+
     private static Path home;
     private static LocalServer process;
     private static ApiClient server;
@@ -23,7 +33,7 @@ final class AllInOne {
     static synchronized Lakehouse lakehouse(String name) {
         try {
             if (process == null) {
-                home = home == null ? Checkout.temporary() : home;
+                home = home == null ? newHome() : home;
                 process = new LocalServer(Checkout.LAUNCHER, home, Checkout.ENVIRONMENT, "--port", "0");
                 server = process.awaitReady();
             }
@@ -31,6 +41,18 @@ final class AllInOne {
         } catch (IOException | InterruptedException e) {
             throw new IllegalStateException(e);
         }
+    }
+
+    private static Path newHome() throws IOException {
+        com.sun.net.httpserver.HttpServer webhook = com.sun.net.httpserver.HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        webhook.createContext("/", call -> {
+            ALERTS.add(Json.read(new String(call.getRequestBody().readAllBytes(), UTF_8), Alert.class));
+            call.sendResponseHeaders(204, -1);
+        });
+        webhook.start();
+        Path folder = Checkout.temporary();
+        Files.writeString(folder.resolve("mlv.properties"), "mlv.reporter.webhook=http://127.0.0.1:" + webhook.getAddress().getPort() + "/\nmlv.reporter.metrics-table-interval=3s\n");
+        return folder;
     }
 
     static Path home() {

@@ -1,5 +1,7 @@
 package io.lakeviews.system;
 
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -37,6 +39,12 @@ final class Checkout {
         Path data = ROOT.resolveSibling("shared/data").resolve(folder);
         assumeTrue(Files.isDirectory(data), "The public test files are not beside the checkout");
         return data;
+    }
+
+    static int freePort() throws IOException {
+        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return free.getLocalPort();
+        }
     }
 
     static void copy(Path from, Path to) throws IOException {

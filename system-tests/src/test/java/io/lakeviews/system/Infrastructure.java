@@ -70,10 +70,7 @@ final class Infrastructure implements AutoCloseable {
             Files.setOwner(
                     data, data.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName("postgres"));
         }
-        int port;
-        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            port = free.getLocalPort();
-        }
+        int port = Checkout.freePort();
         postgres(root, "initdb", "-D", data, "-U", "lakeviews", "-A", "trust", "--no-sync");
         postgres(
                 root,

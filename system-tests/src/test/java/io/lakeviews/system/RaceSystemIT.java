@@ -33,18 +33,7 @@ class RaceSystemIT {
             for (Process racer : racers) {
                 assertThat(racer.inputReader().readLine()).isEqualTo("ready");
             }
-            ViewDefinition view = new ViewDefinition(
-                    "racing",
-                    TableName.parse("v"),
-                    NameContext.DEFAULT,
-                    "SELECT n, count(*) AS c FROM t GROUP BY n",
-                    "digest",
-                    null,
-                    List.of(),
-                    List.of(),
-                    List.of(),
-                    null,
-                    Map.of());
+            ViewDefinition view = ViewDefinition.of("racing", TableName.parse("v"), "SELECT n, count(*) AS c FROM t GROUP BY n");
             for (int race = 0; race <= RACES; race++) {
                 String command = Json.write(new RefreshCommand(
                         "race-" + race,

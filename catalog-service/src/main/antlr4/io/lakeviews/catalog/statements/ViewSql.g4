@@ -35,6 +35,9 @@ clause
 
 viewRule
     : CONSTRAINT word CHECK '(' condition=balanced ')' (ON MISMATCH action=(DROP | FAIL | WARN))?  # constraint
+    | CONSTRAINT word UNIQUE columns                                                              # unique
+    | CONSTRAINT word ROW COUNT BETWEEN least=number AND most=number                              # rowCount
+    | CONSTRAINT word VIOLATIONS AT MOST number PERCENT                                           # tolerance
     | REFRESH_HINT word UNIQUE columns                                                            # hint
     ;
 
@@ -49,6 +52,7 @@ property   : key '='? value;
 key        : STRING | name;
 value      : STRING | ~(STRING | ',' | ')' | '=') ~(',' | ')')*;
 balanced   : ('(' balanced? ')' | ~('(' | ')'))+;
+number     : WORD ('.' WORD)?;
 rest       : .+?;
 name       : word ('.' word)*;
 
@@ -57,9 +61,18 @@ word
     | FAIL | FROM | FULL | IF | IN | LAKE | LAKEHOUSE | MATERIALIZED | MISMATCH | NAMESPACE | NOT | ON | OPTIONS | OR
     | PARTITIONED | PROPERTIES | PURGE | REFRESH | REFRESH_HINT | RENAME | REPLACE | RESET | SCHEMA | SET | SHORTCUT
     | SHOW | TABLE | TBLPROPERTIES | TO | UNIQUE | UNSET | USE | USING | VIEW | VIEWS | WARN | WORKSPACE
+    | AND | AT | BETWEEN | COUNT | MOST | PERCENT | ROW | VIOLATIONS
     ;
 
 ALTER : 'ALTER';
+AND : 'AND';
+AT : 'AT';
+BETWEEN : 'BETWEEN';
+COUNT : 'COUNT';
+MOST : 'MOST';
+PERCENT : 'PERCENT';
+ROW : 'ROW';
+VIOLATIONS : 'VIOLATIONS';
 AS : 'AS';
 BY : 'BY';
 CATALOG : 'CATALOG';

@@ -100,18 +100,7 @@ public class Workers {
                 id,
                 "analyze",
                 new ViewRequest(
-                        new ViewDefinition(
-                                id,
-                                NameContext.DEFAULT.resolve(List.of(id)),
-                                NameContext.DEFAULT,
-                                "SELECT 1 AS one",
-                                "",
-                                null,
-                                List.of(),
-                                List.of(),
-                                List.of(),
-                                null,
-                                Map.of()),
+                        ViewDefinition.of(id, NameContext.DEFAULT.resolve(List.of(id)), "SELECT 1 AS one"),
                         properties,
                         null),
                 Analysis.class);

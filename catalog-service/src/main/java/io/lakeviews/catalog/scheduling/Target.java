@@ -58,8 +58,6 @@ final class Target {
     }
 
     boolean refreshes() {
-        return action == RefreshCommand.Action.REFRESH
-                || action == RefreshCommand.Action.REBUILD
-                || action == RefreshCommand.Action.LAND;
+        return action.refreshes();
     }
 }

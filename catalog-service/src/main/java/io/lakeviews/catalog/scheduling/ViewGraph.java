@@ -120,18 +120,7 @@ final class ViewGraph {
         String id = "folder-" + UUID.nameUUIDFromBytes(name.toString().getBytes(UTF_8));
         Node node = new Node(
                 new ViewSpec(
-                        new ViewDefinition(
-                                id,
-                                name,
-                                NameContext.of(name),
-                                null,
-                                "",
-                                null,
-                                List.of(),
-                                List.of(),
-                                List.of(),
-                                null,
-                                Map.of()),
+                        ViewDefinition.of(id, name, null),
                         Map.of(),
                         List.of(),
                         null,

@@ -44,7 +44,7 @@ public record ViewSpec(
         return new ViewSpec(newDefinition, inForce, sources, folder, columns);
     }
 
-    Optional<Duration> targetLag() {
+    public Optional<Duration> targetLag() {
         return Optional.ofNullable(properties.get(ViewProperties.TARGET_LAG)).flatMap(Durations::parse);
     }
 

@@ -1,5 +1,7 @@
 package io.lakeviews.catalog.statements;
 
+import java.math.BigDecimal;
+import io.lakeviews.contracts.views.ViewCheck;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
@@ -29,6 +31,7 @@ public final class Definitions {
 
     static ViewDefinition of(ViewSqlParser.CreateViewContext create, NameContext context) {
         List<Constraint> constraints = new ArrayList<>();
+        List<ViewCheck> checks = new ArrayList<>();
         List<RefreshHint> hints = new ArrayList<>();
         for (ViewSqlParser.RulesContext rules : create.getRuleContexts(ViewSqlParser.RulesContext.class)) {
             for (ViewSqlParser.ConstraintContext rule : rules.getRuleContexts(ViewSqlParser.ConstraintContext.class)) {
@@ -44,6 +47,7 @@ public final class Definitions {
                                 : Constraint.Action.valueOf(
                                         rule.action.getText().toUpperCase(Locale.ROOT))));
             }
+            rules.viewRule().forEach(rule -> check(rule).ifPresent(checks::add));
             rules.getRuleContexts(ViewSqlParser.HintContext.class)
                     .forEach(hint -> hints.add(new RefreshHint(Syntax.word(hint.word()), words(hint.columns()))));
         }
@@ -69,9 +73,7 @@ public final class Definitions {
                 query,
                 digest(query, options.orElse(null)),
                 options.orElse(null),
-                constraints,
-                hints,
-                once(create, ViewSqlParser.PartitioningContext.class)
+                constraints, checks, hints, once(create, ViewSqlParser.PartitioningContext.class)
                         .map(clause -> words(clause.columns()))
                         .orElse(List.of()),
                 once(create, ViewSqlParser.CommentContext.class)
@@ -92,7 +94,7 @@ public final class Definitions {
                 fresh.query(),
                 same ? old.queryDigest() : fresh.queryDigest(),
                 fresh.fileOptions(),
-                fresh.constraints(),
+                fresh.constraints(), fresh.checks(),
                 fresh.hints(),
                 fresh.partitionColumns(),
                 fresh.comment(),
@@ -112,10 +114,12 @@ public final class Definitions {
                 view.constraints().stream()
                         .map(rule -> "CONSTRAINT " + Identifiers.quoted(rule.name()) + " CHECK (" + rule.condition()
                                 + ") ON MISMATCH " + rule.action()));
-        list(
-                lines,
-                "",
-                view.hints().stream()
+        list(lines, "", view.checks().stream().map(check -> "CONSTRAINT " + Identifiers.quoted(check.name()) + switch (check.kind()) {
+            case UNIQUE -> " UNIQUE " + columns(check.columns());
+            case ROW_COUNT -> " ROW COUNT BETWEEN " + check.least() + " AND " + check.most().toPlainString();
+            case VIOLATIONS -> " VIOLATIONS AT MOST " + check.most().toPlainString() + " PERCENT";
+        }));
+        list(lines, "", view.hints().stream()
                         .map(hint -> "REFRESH_HINT " + Identifiers.quoted(hint.name()) + " UNIQUE "
                                 + columns(hint.columns())));
         list(lines, "USING OneLake_Files\nOPTIONS ", pairs(requireNonNullElse(view.fileOptions(), Map.of())));
@@ -126,6 +130,23 @@ public final class Definitions {
         list(lines, "TBLPROPERTIES ", pairs(view.properties()));
         Optional.ofNullable(view.query()).ifPresent(query -> lines.add("AS " + query));
         return String.join("\n", lines);
+    }
+
+    private static Optional<ViewCheck> check(ViewSqlParser.ViewRuleContext rule) {
+        if (rule instanceof ViewSqlParser.UniqueContext unique) {
+            return Optional.of(new ViewCheck(Syntax.word(unique.word()), ViewCheck.Kind.UNIQUE, words(unique.columns()), 0, BigDecimal.ZERO));
+        }
+        if (rule instanceof ViewSqlParser.RowCountContext count) {
+            return Optional.of(new ViewCheck(Syntax.word(count.word()), ViewCheck.Kind.ROW_COUNT, List.of(), number(count.least).longValue(), number(count.most)));
+        }
+        return rule instanceof ViewSqlParser.ToleranceContext share ? Optional.of(new ViewCheck(Syntax.word(share.word()), ViewCheck.Kind.VIOLATIONS, List.of(), 0, number(share.number()))) : Optional.empty();
+    }
+
+    private static BigDecimal number(ViewSqlParser.NumberContext number) {
+        if (!number.getText().matches("\\d{1,18}(\\.\\d{1,18})?")) {
+            throw Syntax.error(number.getStart(), "expected a number");
+        }
+        return new BigDecimal(number.getText());
     }
 
     /** Spacing and comments do not count. */

@@ -31,8 +31,7 @@ final class Tables {
     /** Fabric's rows, and the reason. */
     static SqlResult metrics(TableName view, RefreshOutcome outcome, String note) {
         RefreshCounts counts = outcome.counts();
-        Map<String, Long> violations = new LinkedHashMap<>();
-        counts.constraints().forEach(rule -> violations.put(rule.name(), rule.violations()));
+        
         return of(
                 List.of("metric_name", "metric_value"),
                 Stream.of(
@@ -42,7 +41,7 @@ final class Tables {
                         List.of("TotalRowsProcessed", Long.toString(counts.rowsProcessed())),
                         List.of("TotalRowsDropped", Long.toString(counts.rowsDropped())),
                         List.of("TotalViolations", Long.toString(counts.totalViolations())),
-                        List.of("ViolationsPerConstraint", Json.write(violations)),
+                        List.of("ViolationsPerConstraint", Json.write(counts.violationsByRule())),
                         List.of("Reason", outcome.reason().name())));
     }
 }

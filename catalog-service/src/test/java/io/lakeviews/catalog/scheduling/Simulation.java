@@ -67,18 +67,7 @@ final class Simulation implements Scheduler.Effects {
         speeds.put(view, speed);
         scheduler.put(
                 new ViewSpec(
-                        new ViewDefinition(
-                                name,
-                                view,
-                                NameContext.DEFAULT,
-                                "",
-                                "",
-                                null,
-                                List.of(),
-                                List.of(),
-                                List.of(),
-                                null,
-                                properties),
+                        ViewDefinition.of(name, view, ""),
                         properties,
                         sources,
                         null,
@@ -182,8 +171,7 @@ final class Simulation implements Scheduler.Effects {
                         command.commandId(),
                         command.viewId(),
                         command.name(),
-                        command.action(),
-                        now,
+                        command.action(), command.cause(), now,
                         speeds.get(command.name()).toMillis(),
                         outcome,
                         null,

@@ -1,5 +1,7 @@
 package io.lakeviews.catalog.statements;
 
+import java.math.BigDecimal;
+import io.lakeviews.contracts.views.ViewCheck;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
@@ -36,7 +38,7 @@ class DefinitionsTest {
                     "",
                     i % 2 == 0 ? null : Map.of("path", text.get()),
                     List.of(new Constraint("a rule", "f(x, ')') > (1)", Constraint.Action.WARN)),
-                    List.of(new RefreshHint("h", List.of("x y"))),
+                    List.of(new ViewCheck("u", ViewCheck.Kind.UNIQUE, List.of("x", "y"), 0, BigDecimal.ZERO), new ViewCheck("r", ViewCheck.Kind.ROW_COUNT, List.of(), 1, BigDecimal.TEN), new ViewCheck("s", ViewCheck.Kind.VIOLATIONS, List.of(), 0, new BigDecimal("0.5"))), List.of(new RefreshHint("h", List.of("x y"))),
                     List.of("as`"),
                     text.get(),
                     Map.of(text.get(), text.get()));

@@ -10,6 +10,7 @@ public final class Topics {
     public static final String SOURCE_CHANGES = "mlv.source-changes";
     public static final String REFRESH_COMMANDS = "mlv.refresh-commands";
     public static final String REFRESH_RESULTS = "mlv.refresh-results";
+    public static final String VIEW_LAGS = "mlv.view-lags";
     public static final String WORKER_HEARTBEATS = "mlv.worker-heartbeats";
 
     private Topics() {}

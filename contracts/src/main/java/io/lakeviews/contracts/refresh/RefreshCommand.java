@@ -51,7 +51,9 @@ public record RefreshCommand(
         /** A drop that may discard rows which exist nowhere else. */
         PURGE,
         /** Stops the command that has this command's id. It has no result of its own. */
-        CANCEL
+        CANCEL;
+
+        public boolean refreshes() { return this == REFRESH || this == REBUILD || this == LAND; }
     }
 
     public enum Cause {

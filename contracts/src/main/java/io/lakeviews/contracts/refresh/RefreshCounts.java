@@ -1,5 +1,7 @@
 package io.lakeviews.contracts.refresh;
 
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.List;
 
 /**
@@ -18,6 +20,13 @@ public record RefreshCounts(
         long filesProcessed,
         List<ConstraintCount> constraints) {
     public static final RefreshCounts NONE = new RefreshCounts(0, 0, 0, 0, 0, 0, List.of());
+
+    /** Fabric's ViolationsPerConstraint. */
+    public Map<String, Long> violationsByRule() {
+        Map<String, Long> violations = new LinkedHashMap<>();
+        constraints.forEach(rule -> violations.put(rule.name(), rule.violations()));
+        return violations;
+    }
 
     public long totalViolations() {
         return constraints.stream().mapToLong(ConstraintCount::violations).sum();

@@ -25,10 +25,15 @@ public record ViewDefinition(
         String queryDigest,
         @Nullable Map<String, String> fileOptions,
         List<Constraint> constraints,
-        List<RefreshHint> hints,
+        List<ViewCheck> checks, List<RefreshHint> hints,
         List<String> partitionColumns,
         @Nullable String comment,
         Map<String, String> properties) {
+    /** One with no clauses. */
+    public static ViewDefinition of(String id, TableName name, @Nullable String query) {
+        return new ViewDefinition(id, name, NameContext.of(name), query, "", null, List.of(), List.of(), List.of(), List.of(), null, Map.of());
+    }
+
     public ViewDefinition withQuery(String text) {
         return new ViewDefinition(
                 id,
@@ -37,8 +42,7 @@ public record ViewDefinition(
                 text,
                 queryDigest,
                 fileOptions,
-                constraints,
-                hints,
+                constraints, checks, hints,
                 partitionColumns,
                 comment,
                 properties);
@@ -52,8 +56,7 @@ public record ViewDefinition(
                 query,
                 digest,
                 fileOptions,
-                constraints,
-                hints,
+                constraints, checks, hints,
                 partitionColumns,
                 comment,
                 properties);
@@ -67,8 +70,7 @@ public record ViewDefinition(
                 query,
                 queryDigest,
                 fileOptions,
-                constraints,
-                hints,
+                constraints, checks, hints,
                 partitionColumns,
                 comment,
                 properties);
@@ -76,6 +78,6 @@ public record ViewDefinition(
 
     public ViewDefinition withProperties(Map<String, String> own) {
         return new ViewDefinition(
-                id, name, context, query, queryDigest, fileOptions, constraints, hints, partitionColumns, comment, own);
+                id, name, context, query, queryDigest, fileOptions, constraints, checks, hints, partitionColumns, comment, own);
     }
 }

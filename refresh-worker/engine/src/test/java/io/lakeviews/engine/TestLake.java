@@ -1,5 +1,6 @@
 package io.lakeviews.engine;
 
+import io.lakeviews.contracts.views.ViewCheck;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -104,6 +105,7 @@ public final class TestLake {
         public final String id = UUID.randomUUID().toString();
         public final List<Constraint> constraints = new ArrayList<>();
         public final Map<String, String> properties = new HashMap<>();
+        public List<ViewCheck> checks = List.of();
         public List<RefreshHint> hints = List.of();
         public List<String> partitioning = List.of();
         public Map<String, String> options;
@@ -138,8 +140,7 @@ public final class TestLake {
                     query,
                     query + options,
                     options == null ? null : Map.copyOf(options),
-                    List.copyOf(constraints),
-                    hints,
+                    List.copyOf(constraints), checks, hints,
                     partitioning,
                     null,
                     Map.copyOf(properties));

@@ -31,6 +31,8 @@ public class Events {
             @Channel("events") @OnOverflow(OnOverflow.Strategy.UNBOUNDED_BUFFER)
                     Emitter<ProducerRecord<String, @Nullable String>> emitter) {
         this.emitter = emitter;
+        // At zero from the start, so that the first dead letter shows as an increase.
+        Metrics.registry().counter("mlv_dead_letters");
     }
 
     /** Completes when the broker has it. A null value deletes the key from a compacted topic. */

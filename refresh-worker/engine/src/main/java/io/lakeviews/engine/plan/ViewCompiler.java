@@ -1,5 +1,7 @@
 package io.lakeviews.engine.plan;
 
+import io.lakeviews.contracts.views.RefreshHint;
+import io.lakeviews.contracts.views.ViewCheck;
 import static java.util.Objects.requireNonNullElse;
 
 import com.github.benmanes.caffeine.cache.Cache;
@@ -202,10 +204,7 @@ public final class ViewCompiler {
                 ViewColumns.partitioning(schema, view.partitionColumns()),
                 checks,
                 stamps,
-                view.hints().stream()
-                        .map(hint -> ViewColumns.find(schema, hint.columns(), "REFRESH_HINT " + hint.name()))
-                        .toList(),
-                use,
+                Stream.concat(view.hints().stream(), view.checks().stream().filter(check -> check.kind() == ViewCheck.Kind.UNIQUE).map(check -> new RefreshHint(check.name(), check.columns()))).map(key -> new ViewPlan.UniqueKey(key.name(), ViewColumns.find(schema, key.columns(), "The key " + key.name()))).toList(), use,
                 clock.readsDate(),
                 DateTimeUtils.getZoneId(session.sessionState().conf().sessionLocalTimeZone()),
                 alwaysFull,

@@ -18,7 +18,7 @@ import org.apache.spark.sql.types.StructType;
  *
  * @param stages those with a hidden table, in the order in which they are recorded
  * @param stamps the ordinals of the columns that say when a row was written
- * @param hintKeys the ordinals of each REFRESH_HINT's columns
+ * @param uniqueKeys those of REFRESH_HINT and UNIQUE
  * @param alwaysFull why no change can be applied incrementally, if that is so
  */
 public record ViewPlan(
@@ -28,12 +28,14 @@ public record ViewPlan(
         List<String> partitionColumns,
         Checks checks,
         List<Integer> stamps,
-        List<List<Integer>> hintKeys,
+        List<UniqueKey> uniqueKeys,
         ClockUse clockUse,
         boolean readsDate,
         ZoneId zone,
         Optional<Explained> alwaysFull,
         Fingerprint fingerprint) {
+    public record UniqueKey(String rule, List<Integer> ordinals) {}
+
     /** The stage whose stored rows are the view's own, if it has one. */
     public Optional<Stage> ownStage() {
         return root instanceof Stage stage && stages.stream().noneMatch(hidden -> hidden == root)

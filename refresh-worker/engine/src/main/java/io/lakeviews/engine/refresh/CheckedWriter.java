@@ -1,5 +1,6 @@
 package io.lakeviews.engine.refresh;
 
+import io.lakeviews.contracts.errors.ViewError;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Streams;
@@ -155,7 +156,7 @@ record CheckedWriter(
                 .filter(broken -> broken.action() == Constraint.Action.FAIL)
                 .findFirst()
                 .orElseThrow();
-        return new ConstraintViolation(
+        return new ConstraintViolation(ViewError.CONSTRAINT_VIOLATED,
                 rule.name(),
                 "The constraint " + rule.name() + " (" + rule.condition() + ") does not hold for the row "
                         + show(schema, row)

@@ -5,14 +5,14 @@ import io.lakeviews.contracts.errors.LakeviewsException;
 import io.lakeviews.contracts.errors.ViewError;
 import java.util.List;
 
-/** A row broke a FAIL rule. */
+/** A row broke a FAIL rule, or the view a check on the whole. */
 public final class ConstraintViolation extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
     private final String rule;
 
-    ConstraintViolation(String rule, String message) {
-        super(message, new LakeviewsException(ViewError.CONSTRAINT_VIOLATED, message));
+    ConstraintViolation(ViewError code, String rule, String message) {
+        super(message, new LakeviewsException(code, message));
         this.rule = rule;
     }
 

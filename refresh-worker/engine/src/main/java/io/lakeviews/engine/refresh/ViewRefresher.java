@@ -192,6 +192,8 @@ public final class ViewRefresher {
                             ? kept.get().quarantine()
                             : Manifests.write(quarantine.after(edit.quarantine()));
             RefreshCounts counts = counts(attempt, kept, edit, pass.rowsRead());
+            long rows = DataFile.liveRows(view.after(edit.view()).files());
+            WholeViewChecks.enforce(requireNonNull(attempt.command().definition()).checks(), rows, DataFile.liveRows(quarantine.after(edit.quarantine()).files()), counts);
             return commit -> {
                 RefreshCommand command = attempt.command();
                 Instant clock = decision.policy() == RefreshPolicy.NONE
@@ -203,8 +205,7 @@ public final class ViewRefresher {
                         message(attempt, decision),
                         new TableVersion(attempt.table().metadata().id(), commit.version()),
                         attempt.sources().versions(),
-                        counts,
-                        DataFile.liveRows(view.after(edit.view()).files()),
+                        counts, rows,
                         plan.clockUse(),
                         plan.readsDate()
                                 ? plan.date(clock)

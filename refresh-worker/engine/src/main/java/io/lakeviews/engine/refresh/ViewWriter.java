@@ -97,8 +97,7 @@ final class ViewWriter {
                     List.of(FileChange.NONE, FileChange.NONE), inserted, CheckedWriter.Written.none(rules().size()));
         }
         List<Attribute> columns = plan.root().output();
-        List<Attribute> hint = plan.hintKeys().stream()
-                .findFirst()
+        List<Attribute> hint = plan.uniqueKeys().stream().findFirst().map(ViewPlan.UniqueKey::ordinals)
                 .filter(key -> Collections.disjoint(key, plan.stamps()))
                 .orElse(List.of())
                 .stream()
@@ -173,8 +172,8 @@ final class ViewWriter {
     private Edit checked(Edit edit) {
         List<Attribute> columns = Plans.columns(plan.schema());
         Stored.Table after = view.after(edit.view());
-        for (List<Integer> hint : edit.inserted().kept().isEmpty() ? List.<List<Integer>>of() : plan.hintKeys()) {
-            List<Attribute> key = hint.stream().map(columns::get).toList();
+        for (ViewPlan.UniqueKey unique : edit.inserted().kept().isEmpty() ? List.<ViewPlan.UniqueKey>of() : plan.uniqueKeys()) {
+            List<Attribute> key = unique.ordinals().stream().map(columns::get).toList();
             LogicalPlan rows = Stored.of(
                             new Stored.Table(view.layout(), edit.inserted().kept()))
                     .scan(pass.scanner(), columns, key, Lookup.EVERYTHING);
@@ -189,11 +188,9 @@ final class ViewWriter {
                                     new GreaterThan(count.toAttribute(), Expressions.literal(1L)),
                                     Plans.aggregate(rows, key, List.of(count))),
                             1))) {
-                throw new LakeviewsException(
-                        ViewError.DUPLICATE_KEY,
-                        "REFRESH_HINT says that its key is unique, but " + duplicate.getLong(key.size()) + " rows have "
+                throw new ConstraintViolation(ViewError.DUPLICATE_KEY, unique.rule(), "The key " + unique.rule() + " must be unique, but " + duplicate.getLong(key.size()) + " rows have "
                                 + CheckedWriter.show(Plans.schema(key), duplicate)
-                                + ". The view is unchanged. Fix the source, or remove the hint: no view needs one.");
+                                + ". The view is unchanged. Fix the source, or remove the key from the definition.");
             }
         }
         return edit;

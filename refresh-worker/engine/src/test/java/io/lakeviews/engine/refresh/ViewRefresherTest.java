@@ -1,5 +1,7 @@
 package io.lakeviews.engine.refresh;
 
+import java.math.BigDecimal;
+import io.lakeviews.contracts.views.ViewCheck;
 import static io.lakeviews.contracts.refresh.Reason.FIRST_BUILD;
 import static io.lakeviews.contracts.refresh.Reason.FULL_REQUESTED;
 import static io.lakeviews.contracts.refresh.Reason.SOURCE_CHANGED;
@@ -89,6 +91,19 @@ class ViewRefresherTest {
                 .extracting(rule -> rule.violations() + "/" + rule.standing())
                 .containsExactly("0/1", "0/1", "0/1");
         assertThat(lake.rows("SELECT id FROM `v$quarantine`")).containsExactly("0");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"UNIQUE, 0, DUPLICATE_KEY", "ROW_COUNT, 5, CONSTRAINT_VIOLATED", "VIOLATIONS, 25, CONSTRAINT_VIOLATED"})
+    void aCheckOnTheWholeViewStopsTheCommit(ViewCheck.Kind kind, BigDecimal most, String code) {
+        var view = lake.view("v", "SELECT * FROM t").check("positive", "id > 0", Constraint.Action.WARN);
+        view.checks = List.of(new ViewCheck("whole", kind, List.of("id"), 1, most));
+        view.build();
+        lake.execute("INSERT INTO t VALUES (0, 7), (9, 7)");
+        assertThat(view.fails().toString()).contains(code, "whole");
+        assertThat(view.rows("id")).hasSize(4);
+        lake.execute("DELETE FROM t WHERE id = 0 AND k = 7");
+        view.refreshAndCompare(SOURCE_CHANGED);
     }
 
     @Test

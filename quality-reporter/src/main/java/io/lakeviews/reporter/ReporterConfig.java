@@ -1,0 +1,17 @@
+package io.lakeviews.reporter;
+
+import io.smallrye.config.ConfigMapping;
+import java.time.Duration;
+import java.util.Optional;
+import java.net.URI;
+import io.smallrye.config.WithDefault;
+/** Where the reporter's findings go. */
+@ConfigMapping(prefix = "mlv.reporter")
+public interface ReporterConfig {
+    /** Each alert is sent here as JSON, until it answers with a 2xx status. */
+    Optional<URI> webhook();
+
+    /** How often refreshes are appended to each lakehouse's {@code dbo.sys_dq_metrics}. */
+    @WithDefault("10s")
+    Duration metricsTableInterval();
+}
