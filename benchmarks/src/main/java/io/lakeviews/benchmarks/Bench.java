@@ -126,7 +126,7 @@ final class Bench implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
-        process.output().lines().skip(1).limit(40).forEach(System.err::println);
+        process.output().lines().skip(2).limit(40).forEach(System.err::println);
         process.close();
         spark.stop();
         Disk.delete(home);

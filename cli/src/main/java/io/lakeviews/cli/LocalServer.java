@@ -22,6 +22,8 @@ public final class LocalServer implements AutoCloseable {
     private static final Duration START_LIMIT = Duration.ofMinutes(5);
     private static final Pattern READY = Pattern.compile("Lakeviews is ready at ([^,]+),");
 
+    private static final String CONSOLE = "Console: ";
+
     private final Process process;
     private final Path home;
     private final Path log;
@@ -67,6 +69,11 @@ public final class LocalServer implements AutoCloseable {
 
     public String output() throws IOException {
         return new String(Files.readAllBytes(log), UTF_8);
+    }
+
+    /** Signs one browser in. */
+    public String consoleLink() throws IOException {
+        return output().lines().filter(line -> line.startsWith(CONSOLE)).findFirst().orElseThrow().substring(CONSOLE.length());
     }
 
     public Process process() {

@@ -1,5 +1,7 @@
 package io.lakeviews.deploy;
 
+import io.lakeviews.support.Service;
+import io.lakeviews.support.http.SignIn;
 import io.lakeviews.support.ServerConfig;
 import io.quarkus.runtime.Application;
 import io.quarkus.runtime.StartupEvent;
@@ -23,14 +25,14 @@ class Announcer {
         }));
     }
 
-    void announce(@Observes StartupEvent event, SmallRyeHealthReporter health, ServerConfig config) {
+    void announce(@Observes StartupEvent event, SmallRyeHealthReporter health, ServerConfig config, SignIn signIn) {
         Thread waiter = new Thread(
                 () -> {
                     while (health.getReadiness().isDown()) {
                         com.google.common.util.concurrent.Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(200));
                     }
-                    System.out.println(
-                            "Lakeviews is ready at " + System.getProperty(URL) + ", on the lake " + config.lake());
+                    String console = config.services().contains(Service.CATALOG) ? "\nConsole: " + System.getProperty(URL) + signIn.link() : "";
+            System.out.println("Lakeviews is ready at " + System.getProperty(URL) + ", on the lake " + config.lake() + console);
                 },
                 "announcer");
         waiter.setDaemon(true);

@@ -56,7 +56,7 @@ final class MetricsTable {
             new Field("MLVName", StringType.STRING, outcome -> outcome.view().table()),
             new Field("MLVID", StringType.STRING, Outcome::viewId),
             new Field("RefreshPolicy", StringType.STRING, outcome -> outcome.policy() == null ? "Failed" : outcome.policy().label()),
-            new Field("RefreshDate", DateType.DATE, outcome -> (int) LocalDate.ofInstant(outcome.startedAt(), ZoneOffset.UTC).toEpochDay()),
+            new Field("RefreshDate", DateType.DATE, outcome -> (int) outcome.day().toEpochDay()),
             new Field("RefreshTimestamp", TimestampType.TIMESTAMP, outcome -> ChronoUnit.MICROS.between(Instant.EPOCH, outcome.startedAt())),
             new Field("Message", StringType.STRING, Outcome::reason),
             new Field("TotalRowsProcessed", LongType.LONG, outcome -> outcome.counts().rowsProcessed()),

@@ -1,5 +1,7 @@
 package io.lakeviews.reporter;
 
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.Optional;
 import static java.util.Objects.requireNonNull;
 
@@ -29,6 +31,8 @@ record Outcome(
         String reason,
         RefreshCounts counts) {
     Optional<ConstraintCount> rule(String name) { return counts.constraints().stream().filter(rule -> rule.name().equals(name)).findAny(); }
+
+    LocalDate day() { return LocalDate.ofInstant(startedAt, ZoneOffset.UTC); }
 
     static Outcome of(RefreshResult result) {
         RefreshOutcome outcome = result.outcome();

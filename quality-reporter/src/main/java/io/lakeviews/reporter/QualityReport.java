@@ -1,5 +1,6 @@
 package io.lakeviews.reporter;
 
+import io.lakeviews.contracts.refresh.ConstraintCount;
 import static java.util.stream.Collectors.groupingBy;
 
 import io.lakeviews.contracts.names.TableName;
@@ -37,30 +38,24 @@ public record QualityReport(Totals totals, Map<LocalDate, Totals> days, List<Vie
     public record View(TableName view, Totals totals) {}
 
     /** {@code standing} is from the last refresh that succeeded. */
-    public record Rule(TableName view, String constraint, Constraint.Action action, long violations, long standing) {}
+    public record Rule(TableName view, String constraint, Constraint.Action action, long violations, long standing, Map<LocalDate, Long> days) {}
 
     /** The outcomes are in the order of time. */
     static QualityReport of(List<Outcome> outcomes) {
         Map<List<Object>, Rule> rules = new LinkedHashMap<>();
         for (Outcome outcome : outcomes) {
-            outcome.counts()
-                    .constraints()
-                    .forEach(count -> rules.merge(
-                            List.of(outcome.view(), count.name()),
-                            new Rule(
-                                    outcome.view(), count.name(), count.action(), count.violations(), count.standing()),
-                            (old, fresh) -> new Rule(
-                                    old.view(),
-                                    old.constraint(),
-                                    fresh.action(),
-                                    old.violations() + fresh.violations(),
-                                    outcome.policy() == null ? old.standing() : fresh.standing())));
+            for (ConstraintCount count : outcome.counts().constraints()) {
+                List<Object> key = List.of(outcome.view(), count.name());
+                Rule old = rules.getOrDefault(key, new Rule(outcome.view(), count.name(), count.action(), 0, 0, new TreeMap<>()));
+                old.days().merge(outcome.day(), count.violations(), Long::sum);
+                rules.put(key, new Rule(old.view(), old.constraint(), count.action(), old.violations() + count.violations(), outcome.policy() == null ? old.standing() : count.standing(), old.days()));
+            }
         }
         return new QualityReport(
                 Totals.of(outcomes),
                 outcomes.stream()
                         .collect(groupingBy(
-                                outcome -> LocalDate.ofInstant(outcome.startedAt(), ZoneOffset.UTC),
+                                Outcome::day,
                                 TreeMap::new,
                                 Collectors.collectingAndThen(Collectors.toList(), Totals::of))),
                 outcomes.stream().collect(groupingBy(Outcome::view)).entrySet().stream()

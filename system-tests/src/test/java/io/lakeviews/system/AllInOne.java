@@ -55,6 +55,8 @@ final class AllInOne {
         return folder;
     }
 
+    static String consoleLink() throws IOException { return process.consoleLink(); }
+
     static Path home() {
         return home;
     }

@@ -14,7 +14,7 @@ import java.security.MessageDigest;
 import java.util.Map;
 import java.util.regex.Pattern;
 
-/** Asks for a token on every route but health and the console's static files. */
+/** Asks for a token on every route but health, and the console's files and sign-in. */
 @ApplicationScoped
 public class Authentication {
     private static final String SCHEME = "Bearer ";
@@ -51,8 +51,7 @@ public class Authentication {
         boolean reads = request.request().method().name().equals("GET");
         boolean reader =
                 config.readToken().filter(token -> matches(given, token)).isPresent();
-        if (!matches(given, config.token())
-                && !(reads && (reader || OPEN.matcher(path).matches()))) {
+        if (!matches(given, config.token()) && !path.equals("/api/sign-in") && !(reads && (reader || OPEN.matcher(path).matches()))) {
             request.response().putHeader("WWW-Authenticate", "Bearer");
             refuse(
                     request,
@@ -74,7 +73,7 @@ public class Authentication {
         }
     }
 
-    private static boolean matches(String given, String token) {
+    static boolean matches(String given, String token) {
         return MessageDigest.isEqual(given.getBytes(UTF_8), token.getBytes(UTF_8));
     }
 

@@ -1,5 +1,8 @@
 package io.lakeviews.support.kafka;
 
+import java.time.Duration;
+import io.lakeviews.contracts.errors.ErrorCategory;
+import io.lakeviews.contracts.errors.LakeviewsException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -24,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 @ApplicationScoped
 public class Events {
     private static final Logger LOG = Logger.getLogger(Events.class);
+
+    /** A database that is down is no fault of the message, which waits for it. */
+    private static final dev.failsafe.RetryPolicy<Object> OUTAGES = dev.failsafe.RetryPolicy.builder().handleIf(failure -> failure instanceof LakeviewsException known && known.failure().category() == ErrorCategory.EXTERNAL).withBackoff(Duration.ofMillis(200), Duration.ofSeconds(10)).withMaxRetries(-1).build();
 
     private final Emitter<ProducerRecord<String, @Nullable String>> emitter;
 
@@ -72,7 +78,8 @@ public class Events {
     public <T> void consume(
             ConsumerRecord<String, String> message, Class<T> type, java.util.function.Consumer<T> handler) {
         try {
-            handler.accept(Json.read(requireNonNullElse(message.value(), "null"), type));
+            T value = Json.read(requireNonNullElse(message.value(), "null"), type);
+            dev.failsafe.Failsafe.with(OUTAGES).run(() -> handler.accept(value));
         } catch (RuntimeException e) {
             LOG.warnf(
                     "A message on %s could not be used (%s), and went to %s",

@@ -1,5 +1,10 @@
 package io.lakeviews.engine.incremental;
 
+import com.google.common.collect.EnumMultiset;
+import java.util.HashMap;
+import com.google.common.collect.Multiset;
+import java.util.NoSuchElementException;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -42,21 +47,22 @@ class RandomRefreshTest {
     void matchesFullRecompute(boolean distributed) {
         int wanted = Integer.getInteger(
                 distributed ? "random.distributed" : "random.refreshes",
-                Integer.getInteger("random.refreshes", distributed ? 30 : 120));
+                Integer.getInteger("random.refreshes", distributed ? 50 : 150));
         long seed = Long.getLong("random.seed", 1) + (distributed ? 1_000_000 : 0);
-        for (int done = 0; done < wanted; seed++) {
+        Multiset<RefreshPolicy> passed = EnumMultiset.create(RefreshPolicy.class);
+        for (; passed.size() < wanted; seed++) {
             Scenario scenario =
                     new Scenario(seed, new TestLake(distributed ? TestSpark.DISTRIBUTED : TestSpark.ENGINE));
             try {
-                done += scenario.run(Math.min(wanted - done, 300));
+                scenario.run(Math.min(wanted - passed.size(), 500));
+                passed.addAll(scenario.passed);
             } catch (Exception | AssertionError e) {
                 throw new AssertionError(
                         "Seed " + seed + " fails after:\n" + String.join(";\n", scenario.script) + ";\n-- "
                                 + scenario.current + "\n" + e.getMessage(),
                         e);
             }
-            System.out.println((distributed ? "distributed" : "small-change") + " path: " + done
-                    + " refreshes after a data change passed");
+            System.out.println((distributed ? "distributed" : "small-change") + " path, up to seed " + seed + ": " + passed);
         }
     }
 
@@ -65,6 +71,8 @@ class RandomRefreshTest {
         final SparkSession oracle = TestSpark.sessions().root().newSession();
         final DeltaTables logs = new DeltaTables(LocalDisk.hadoop());
         final Map<TestLake.View, Set<String>> views = new LinkedHashMap<>();
+        final Map<TestLake.View, List<String>> answers = new HashMap<>();
+        final Multiset<RefreshPolicy> passed = EnumMultiset.create(RefreshPolicy.class);
         final Random random;
         final TestLake lake;
         String current = "";
@@ -78,30 +86,35 @@ class RandomRefreshTest {
             oracle.conf().set("spark.sql.leafNodeDefaultParallelism", "1");
         }
 
-        int run(int wanted) {
+        void run(int wanted) {
             RandomHistory history = new RandomHistory(random);
             history.create().forEach(this::execute);
             RandomHistory.TABLES.forEach(this::showOracle);
             List<String> readable = new ArrayList<>(RandomHistory.TABLES);
-            while (views.size() < Math.min(VIEWS, wanted / 6 + 1)) {
+            while (views.size() < Math.min(VIEWS, wanted / 8 + 1)) {
                 RandomViews.Query query = new RandomViews(random, readable).query(1 + random.nextInt(3));
                 TestLake.View view = decorated(lake.view("v" + views.size(), query.sql()));
+                if (catchThrowable(() -> oracle.sql(query.sql()).queryExecution().optimizedPlan()) instanceof NoSuchElementException) {
+                    // Spark's own optimiser fails on some subqueries over a union, so there is no answer to compare with.
+                    continue;
+                }
                 check(view, RefreshPolicy.FULL);
                 views.put(view, query.tables());
                 if (query.exact() && random.nextInt(3) == 0) {
                     readable.add(view.name);
                 }
             }
-            int refreshes = 0;
-            while (refreshes < wanted) {
+            while (passed.size() < wanted) {
                 Set<String> changed = new HashSet<>();
+                // A second change to a table can undo the first, file for file, which leaves nothing to do.
+                boolean mayCancel = false;
                 for (int steps = 1 + random.nextInt(3); steps > 0; steps--) {
                     RandomHistory.Step step = history.step();
                     long before = version(step.table());
                     execute(step.sql());
                     showOracle(step.table());
                     if (step.effect() == RandomHistory.Effect.ROWS && changedData(step.table(), before)) {
-                        changed.add(step.table());
+                        mayCancel |= !changed.add(step.table());
                     }
                 }
                 for (var entry : views.entrySet()) {
@@ -109,19 +122,16 @@ class RandomRefreshTest {
                     long before = version(view.name);
                     if (Collections.disjoint(entry.getValue(), changed)) {
                         view(view, Set.of(RefreshPolicy.NONE));
+                        assertThat(rounded(KernelReader.rows(lake.path(view.name)))).isEqualTo(answers.get(view));
                     } else {
-                        // Changes that undo each other leave nothing to do. The rows are compared either way.
-                        refreshes +=
-                                check(view, RefreshPolicy.INCREMENTAL, RefreshPolicy.NONE) == RefreshPolicy.INCREMENTAL
-                                        ? 1
-                                        : 0;
+                        check(view, mayCancel ? new RefreshPolicy[] {RefreshPolicy.INCREMENTAL, RefreshPolicy.NONE} : new RefreshPolicy[] {RefreshPolicy.INCREMENTAL});
                     }
                     if (changedData(view.name, before)) {
                         changed.add(view.name);
                     }
                 }
             }
-            return refreshes;
+            
         }
 
         TestLake.View decorated(TestLake.View view) {
@@ -141,10 +151,11 @@ class RandomRefreshTest {
             RefreshResult result = view.attempt(RefreshCommand.Action.REFRESH);
             assertThat(result.failure()).isNull();
             assertThat(result.outcome().policy()).as(result.outcome().message()).isIn(allowed);
+            passed.add(result.outcome().policy());
             return result.outcome();
         }
 
-        RefreshPolicy check(TestLake.View view, RefreshPolicy... allowed) {
+        void check(TestLake.View view, RefreshPolicy... allowed) {
             RefreshOutcome outcome = view(view, Set.of(allowed));
             Dataset<Row> expected = oracle.sql(view.oracle());
             List<Row> rows = expected.collectAsList();
@@ -154,9 +165,8 @@ class RandomRefreshTest {
                             .schema()
                             .catalogString())
                     .isEqualTo(expected.schema().catalogString());
-            assertThat(rounded(KernelReader.rows(lake.path(view.name))))
-                    .isEqualTo(rounded(
-                            rows.stream().map(row -> Scala.list(row.toSeq())).toList()));
+            answers.put(view, rounded(rows.stream().map(row -> Scala.list(row.toSeq())).toList()));
+            assertThat(rounded(KernelReader.rows(lake.path(view.name)))).isEqualTo(answers.get(view));
             for (ConstraintCount rule : outcome.counts().constraints()) {
                 String condition = view.constraints.stream()
                         .filter(declared -> declared.name().equals(rule.name()))
@@ -169,7 +179,7 @@ class RandomRefreshTest {
                                         .count());
             }
             oracle.createDataFrame(rows, expected.schema()).createOrReplaceTempView(view.name);
-            return outcome.policy();
+            
         }
 
         /** Sorted, with floating-point values cut to nine digits. */
