@@ -68,6 +68,9 @@ public final class Benchmarks {
         for (String suite : suites) {
             try (Bench bench = new Bench(SERVER_HEAP)) {
                 boolean tpch = suite.equals("tpch");
+                // Some TPC-DS queries divide by zero at this scale.
+                bench.spark.conf().set("spark.sql.ansi.enabled", tpch);
+                bench.sql("ALTER LAKEHOUSE main SET PROPERTIES ('mlv.spark.sql.ansi.enabled' = '" + tpch + "')");
                 right &= new QuerySuite(
                                 bench,
                                 suite,

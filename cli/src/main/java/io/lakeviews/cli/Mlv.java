@@ -1,5 +1,7 @@
 package io.lakeviews.cli;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -36,7 +38,7 @@ import picocli.CommandLine.Parameters;
         version = "Lakeviews 0.1.0",
         mixinStandardHelpOptions = true,
         scope = CommandLine.ScopeType.INHERIT,
-        subcommands = {DemoCommand.class, SqlCommand.class, picocli.AutoComplete.GenerateCompletion.class},
+        subcommands = {DemoCommand.class, SqlCommand.class, DeployCommand.Plan.class, DeployCommand.Apply.class, picocli.AutoComplete.GenerateCompletion.class},
         description = "Materialized lake views that keep themselves fresh.",
         footer = "%nmlv serve starts a server; see mlv serve --help.")
 public final class Mlv {
@@ -239,6 +241,15 @@ public final class Mlv {
                 Run.class);
         run.views().forEach(step -> System.out.println(Output.describe(step)));
         return run.status() == Run.Status.Completed ? 0 : 1;
+    }
+
+    @Command(description = "Writes the lakehouse's views as files that apply reads.")
+    void export(@Mixin Connection connection, @Parameters(paramLabel = "DIR") Path folder) throws IOException {
+        for (ViewStatus view : connection.server().get("/api/views", ViewStatus[].class)) {
+            if (NameContext.of(view.name()).lakehouseName().equals(connection.context().lakehouseName())) {
+                System.out.println(Files.writeString(Files.createDirectories(folder.resolve(view.name().schema())).resolve(view.name().table() + ".sql"), view.definition() + "\n"));
+            }
+        }
     }
 
     private static void showPaused(Connection connection, String route, List<String> names) throws IOException {

@@ -1,5 +1,6 @@
 package io.lakeviews.cli;
 
+import java.util.UUID;
 import static java.util.Objects.requireNonNull;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -29,7 +30,7 @@ final class SqlCommand implements Callable<Integer> {
         @Nullable
         String text;
 
-        @Option(names = "-f", paramLabel = "FILE", description = "A UTF-8 file of statements.")
+        @Option(names = "-f", paramLabel = "FILE", description = "A UTF-8 file of statements, or an exported notebook.")
         @Nullable
         Path file;
     }
@@ -40,21 +41,16 @@ final class SqlCommand implements Callable<Integer> {
     @CommandLine.ArgGroup
     Source source = new Source();
 
-    @Option(names = "--var", paramLabel = "K=V", description = "Replaces $${K} in the statements.")
-    Map<String, String> variables = new LinkedHashMap<>();
+    @CommandLine.Mixin ScriptOptions options = new ScriptOptions();
 
     private SqlCall.@Nullable Session session;
 
     @Override
     @SuppressWarnings("SystemConsoleNull") // It is null without a terminal on the JDKs that we support.
     public Integer call() throws IOException, InterruptedException {
-        String script = source.file != null
-                ? read(source.file)
-                : source.text != null || System.console() != null
-                        ? source.text
-                        : new String(System.in.readAllBytes(), UTF_8);
-        return connection.withAnyServer(
-                server -> script == null ? shell(server, requireNonNull(System.console())) : run(server, script));
+        SqlFile script = source.file != null ? SqlFile.read(source.file, options.skipOtherCells) : new SqlFile(source.text != null ? source.text : System.console() != null ? "" : new String(System.in.readAllBytes(), UTF_8), null);
+        session = new SqlCall.Session(UUID.randomUUID().toString(), connection.context(script), options.variables());
+        return connection.withAnyServer(server -> source.file == null && source.text == null && System.console() != null ? shell(server, requireNonNull(System.console())) : run(server, script.sql()));
     }
 
     private int shell(ApiClient server, Console console) {
@@ -74,7 +70,7 @@ final class SqlCommand implements Callable<Integer> {
 
     private int run(ApiClient server, String script) {
         SqlReply reply = server.sql(
-                new SqlCall(script, connection.workspace, connection.lakehouse, connection.schema, variables, session));
+                new SqlCall(script, null, null, null, null, session));
         session = reply.session();
         if (connection.format == Output.Format.JSON) {
             System.out.println(Json.write(Map.of("results", reply.results())));
@@ -87,16 +83,5 @@ final class SqlCommand implements Callable<Integer> {
         return reply.code() == null ? 0 : 1;
     }
 
-    private static String read(Path file) throws IOException {
-        try {
-            return Files.readString(file);
-        } catch (NoSuchFileException | CharacterCodingException e) {
-            throw new LakeviewsException(
-                    CommonError.INVALID_REQUEST,
-                    e instanceof NoSuchFileException
-                            ? "There is no file " + file + "."
-                            : file + " is not UTF-8 text. Save it as UTF-8.",
-                    e);
-        }
-    }
+    
 }

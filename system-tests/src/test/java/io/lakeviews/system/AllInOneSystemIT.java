@@ -87,7 +87,7 @@ class AllInOneSystemIT {
     private static Checkout.Exit kcat(String input, String... arguments) throws Exception {
         return Checkout.run(
                 input,
-                Stream.concat(Stream.of("kcat", "-F", AllInOne.home().resolve("kcat.conf")), Arrays.stream(arguments))
+                Stream.concat(Stream.of("kcat", "-q", "-F", AllInOne.home().resolve("kcat.conf")), Arrays.stream(arguments))
                         .toArray());
     }
 }

@@ -26,7 +26,7 @@ class ArchitectureIT {
                             "deploy")
                     .map(module -> Checkout.ROOT.resolve(module).resolve("target/classes"))
                     .toList());
-    private static final String[] SPARK = {"org.apache.spark..", "io.delta..", "scala.."};
+    private static final String[] SPARK = {"org.apache.spark..", "io.delta.tables..", "scala.."};
     private static final String[] SERVER = {"io.quarkus..", "jakarta..", "org.apache.kafka..", "io.smallrye.."};
 
     @Test

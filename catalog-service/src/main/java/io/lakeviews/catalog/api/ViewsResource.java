@@ -126,7 +126,7 @@ public class ViewsResource {
                 .map(view -> workers.call(
                         view.id(),
                         "verify",
-                        new ViewRequest(view.definition(), view.properties(), null),
+                        ViewRequest.of(view.definition(), view.properties()),
                         Verification.class))
                 .toList();
     }

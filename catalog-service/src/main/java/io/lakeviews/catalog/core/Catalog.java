@@ -176,10 +176,10 @@ public class Catalog {
         return runs.find(id).or(() -> store.run(id));
     }
 
-    public synchronized Started define(ViewSpec candidate) {
+    public synchronized Started define(ViewSpec candidate, RefreshCommand.Action action) {
         String id = UUID.randomUUID().toString();
         watches.probe(withUpstream(List.of(candidate)));
-        scheduler.define(id, candidate);
+        scheduler.define(id, candidate, action);
         Started started = new Started(id, runs.open(id, Run.Trigger.Definition, null, null));
         settle();
         return started;

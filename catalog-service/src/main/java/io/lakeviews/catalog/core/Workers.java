@@ -99,10 +99,9 @@ public class Workers {
         call(
                 id,
                 "analyze",
-                new ViewRequest(
+                ViewRequest.of(
                         ViewDefinition.of(id, NameContext.DEFAULT.resolve(List.of(id)), "SELECT 1 AS one"),
-                        properties,
-                        null),
+                        properties),
                 Analysis.class);
     }
 

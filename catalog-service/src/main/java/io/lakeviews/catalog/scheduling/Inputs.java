@@ -1,5 +1,8 @@
 package io.lakeviews.catalog.scheduling;
 
+import java.util.ArrayList;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 import io.lakeviews.contracts.changes.SourceHead;
 import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.contracts.refresh.RefreshOutcome;
@@ -30,5 +33,32 @@ record Inputs(Map<String, String> seen, List<SourcePin> pins, List<TableName> bo
                                 ? Map.of(source.source().toString(), source.at().version())
                                 : source.baseVersions()));
         return new SourcePin(view, outcome.view().version(), bases);
+    }
+
+    /** As the target fixed them, or with no target as they are now. */
+    static Inputs of(ViewGraph graph, Triggers triggers, Node node, ViewSpec spec, @Nullable Target target) {
+        Inputs inputs = new Inputs(new TreeMap<>(), new ArrayList<>(), new ArrayList<>());
+        inputs.seen().put(DEFINITION, (target == null || target.candidate == null) ? node.digest : spec.digest());
+        ViewGraph.folderKey(node, spec).ifPresent(key -> inputs.seen().put(key, token(graph.head(key))));
+        for (TableName source : spec.sources()) {
+            String key = source.toString();
+            Optional<Node> parent = graph.producer(source);
+            Optional<RefreshOutcome> made = Optional.ofNullable(target)
+                    .map(own -> own.upstream.get(source))
+                    .flatMap(upstream -> upstream.outcome);
+            Optional<RefreshOutcome> outcome = parent.flatMap(producer -> made.or(() -> Optional.ofNullable(target).map(own -> own.taken.get(source))).or(producer.memory::outcome));
+            SourceHead head = target == null ? graph.head(key) : target.heads.getOrDefault(key, graph.head(key));
+            inputs.seen()
+                    .put(key, outcome.map(result -> result.view().toString()).orElse(token(head)));
+            if (outcome.isPresent()) {
+                inputs.pins().add(pin(source, outcome.get()));
+            } else if (head.kind() == SourceHead.Kind.DELTA) {
+                inputs.pins().add(new SourcePin(source, head.version(), Map.of()));
+            }
+            if (target != null && made.isEmpty() && parent.filter(producer -> !target.taken.containsKey(source) || triggers.isBoundary(producer)).isPresent()) {
+                inputs.boundaries().add(source);
+            }
+        }
+        return inputs;
     }
 }

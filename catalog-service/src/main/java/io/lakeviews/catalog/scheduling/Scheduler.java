@@ -164,7 +164,7 @@ public final class Scheduler {
     }
 
     /** Tries a definition, by building the view. The old one stays if that fails. */
-    public void define(String runId, ViewSpec candidate) {
+    public void define(String runId, ViewSpec candidate, RefreshCommand.Action action) {
         graph.checkNoCycle(candidate.name(), candidate.sources());
         Node node = graph.views.computeIfAbsent(candidate.name(), name -> new Node(candidate, Memory.NONE, false));
         target(
@@ -172,7 +172,7 @@ public final class Scheduler {
                 Demand.of(runId, RefreshCommand.Cause.DEFINITION, clock.instant()),
                 candidate,
                 new HashMap<>(),
-                parent -> !triggers.isBoundary(parent));
+                parent -> !triggers.isBoundary(parent)).action = action;
     }
 
     /** Queues a drop, or a rename to the name in {@code renamed}. */
@@ -279,7 +279,7 @@ public final class Scheduler {
         Instant now = clock.instant();
         boolean stale = node.suspect
                 || node.hasExpired(now)
-                || !inputs(node, node.spec, null).seen().equals(node.memory.seen());
+                || !Inputs.of(graph, triggers, node, node.spec, null).seen().equals(node.memory.seen());
         node.staleSince = stale
                 ? requireNonNullElse(node.staleSince, now)
                 : node.memory.failure() == null && node.queue.isEmpty() ? null : node.staleSince;
@@ -360,8 +360,8 @@ public final class Scheduler {
                             "It waits for " + failedParent.get().node.spec.name() + ", which did not refresh."));
             return;
         }
-        target.inputs = target.refreshes() ? inputs(node, target.spec(), target) : Inputs.NONE;
-        if (target.refreshes() && !needsCommand(target, now)) {
+        target.inputs = target.refreshes() ? Inputs.of(graph, triggers, node, target.spec(), target) : Inputs.NONE;
+        if (target.refreshes() && !target.needsCommand(now)) {
             node.blocked = false;
             node.staleSince = node.touched || node.memory.failure() != null ? node.staleSince : null;
             target.outcome = node.memory.failure() == null ? node.memory.outcome() : Optional.empty();
@@ -385,47 +385,13 @@ public final class Scheduler {
         }
     }
 
-    private static boolean needsCommand(Target target, Instant now) {
-        Node node = target.node;
-        boolean requested = target.demand.cause() == RefreshCommand.Cause.REQUEST;
-        boolean unwatchable = ViewGraph.folderKey(node, node.spec).isPresent()
-                || node.memory
-                        .outcome()
-                        .filter(outcome -> outcome.clockUse() == ClockUse.TIME)
-                        .isPresent();
-        return target.candidate != null
-                || target.action == RefreshCommand.Action.REBUILD
-                || target.failures > 0
-                || node.suspect
-                || node.hasExpired(now)
-                || !target.inputs.seen().equals(node.memory.seen())
-                || (requested && (unwatchable || node.memory.failure() != null))
-                || (node.isFolder && !target.isAutomatic());
-    }
+
+
 
     private void send(Target target, Instant now) {
         Node node = target.node;
-        ViewSpec spec = target.spec();
         sequence = Math.max(sequence + 1, now.toEpochMilli() * 1000);
-        Map<String, String> properties = new TreeMap<>(spec.properties());
-        properties.putAll(target.demand.properties());
-        // Only the view that a definition is for gets that cause.
-        RefreshCommand.Cause cause =
-                target.demand.cause() == RefreshCommand.Cause.DEFINITION && target.candidate == null
-                        ? RefreshCommand.Cause.CHANGE
-                        : target.demand.cause();
-        RefreshCommand command = new RefreshCommand(
-                UUID.randomUUID().toString(),
-                spec.id(),
-                sequence,
-                target.action,
-                cause,
-                node.spec.name(),
-                node.isFolder ? null : spec.definition(),
-                properties,
-                target.inputs.pins(),
-                target.isAutomatic() && node.changedFiles != null ? List.copyOf(node.changedFiles) : null,
-                target.demand.clock());
+        RefreshCommand command = target.newCommand(sequence);
         node.changedFiles = new HashSet<>();
         node.suspect = false;
         node.blocked = false;
@@ -435,37 +401,10 @@ public final class Scheduler {
         effects.send(target.demand.runId(), command);
     }
 
-    /** As the target fixed them, or with no target as they are now. */
-    private Inputs inputs(Node node, ViewSpec spec, @Nullable Target target) {
-        Inputs inputs = new Inputs(new TreeMap<>(), new ArrayList<>(), new ArrayList<>());
-        inputs.seen().put(Inputs.DEFINITION, (target == null || target.candidate == null) ? node.digest : spec.digest());
-        ViewGraph.folderKey(node, spec).ifPresent(key -> inputs.seen().put(key, Inputs.token(graph.head(key))));
-        for (TableName source : spec.sources()) {
-            String key = source.toString();
-            Optional<Node> parent = graph.producer(source);
-            Optional<RefreshOutcome> made = Optional.ofNullable(target)
-                    .map(own -> own.upstream.get(source))
-                    .flatMap(upstream -> upstream.outcome);
-            Optional<RefreshOutcome> outcome = parent.flatMap(producer -> made.or(() -> Optional.ofNullable(target).map(own -> own.taken.get(source))).or(producer.memory::outcome));
-            SourceHead head = target == null ? graph.head(key) : target.heads.getOrDefault(key, graph.head(key));
-            inputs.seen()
-                    .put(key, outcome.map(result -> result.view().toString()).orElse(Inputs.token(head)));
-            if (outcome.isPresent()) {
-                inputs.pins().add(Inputs.pin(source, outcome.get()));
-            } else if (head.kind() == SourceHead.Kind.DELTA) {
-                inputs.pins().add(new SourcePin(source, head.version(), Map.of()));
-            }
-            if (target != null && made.isEmpty() && parent.filter(producer -> !target.taken.containsKey(source) || triggers.isBoundary(producer)).isPresent()) {
-                inputs.boundaries().add(source);
-            }
-        }
-        return inputs;
-    }
-
     private void succeeded(Target target, RefreshResult result) {
         Node node = target.node;
         Optional<ViewSpec> before = node.exists ? Optional.of(node.spec) : Optional.empty();
-        Run.Step step = step(target, Run.Status.Completed, result, null);
+        Run.Step step = target.step(clock.instant(), Run.Status.Completed, result, null);
         target.outcome = Optional.ofNullable(result.outcome());
         if (target.refreshes()) {
             node.memory = new Memory(target.inputs.seen(), step, null);
@@ -515,19 +454,9 @@ public final class Scheduler {
     private void end(Target target, Run.Status status, @Nullable RefreshResult result, Failure failure) {
         // A view whose own request was cancelled, or whose new definition failed, may still have changes waiting.
         target.node.touched |= target.candidate != null || (status == Run.Status.Cancelled && !target.isAutomatic());
-        close(target, step(target, status, result, failure));
+        close(target, target.step(clock.instant(), status, result, failure));
     }
 
-    private Run.Step step(Target target, Run.Status status, @Nullable RefreshResult result, @Nullable Failure failure) {
-        return new Run.Step(
-                target.spec().name(),
-                status,
-                result == null ? clock.instant() : result.startedAt(),
-                result == null ? 0 : result.durationMillis(),
-                result == null ? null : result.outcome(),
-                failure,
-                target.inputs.boundaries());
-    }
 
     private void close(Target target, Run.@Nullable Step step) {
         target.done = true;

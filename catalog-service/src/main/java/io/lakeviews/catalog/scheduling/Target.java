@@ -1,5 +1,11 @@
 package io.lakeviews.catalog.scheduling;
 
+import io.lakeviews.contracts.views.ClockUse;
+import io.lakeviews.contracts.errors.Failure;
+import io.lakeviews.contracts.refresh.RefreshResult;
+import io.lakeviews.contracts.api.Run;
+import java.util.TreeMap;
+import java.util.UUID;
 import io.lakeviews.contracts.changes.SourceHead;
 import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.contracts.refresh.RefreshCommand;
@@ -19,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class Target {
     final Node node;
     final Demand demand;
-    final RefreshCommand.Action action;
+    RefreshCommand.Action action;
     /** A definition on trial; the node gets it if this target succeeds. */
     final @Nullable ViewSpec candidate;
 
@@ -59,5 +65,41 @@ final class Target {
 
     boolean refreshes() {
         return action.refreshes();
+    }
+
+    boolean needsCommand(Instant now) {
+        boolean requested = demand.cause() == RefreshCommand.Cause.REQUEST;
+        boolean unwatchable = ViewGraph.folderKey(node, node.spec).isPresent()
+                || node.memory
+                        .outcome()
+                        .filter(outcome -> outcome.clockUse() == ClockUse.TIME)
+                        .isPresent();
+        return candidate != null
+                || action == RefreshCommand.Action.REBUILD
+                || failures > 0
+                || node.suspect
+                || node.hasExpired(now)
+                || !inputs.seen().equals(node.memory.seen())
+                || (requested && (unwatchable || node.memory.failure() != null))
+                || (node.isFolder && !isAutomatic());
+    }
+
+    Run.Step step(Instant now, Run.Status status, @Nullable RefreshResult result, @Nullable Failure failure) {
+        return new Run.Step(
+                spec().name(),
+                status,
+                result == null ? now : result.startedAt(),
+                result == null ? 0 : result.durationMillis(),
+                result == null ? null : result.outcome(),
+                failure,
+                inputs.boundaries());
+    }
+
+    RefreshCommand newCommand(long sequence) {
+        Map<String, String> properties = new TreeMap<>(spec().properties());
+        properties.putAll(demand.properties());
+        // Only the view that a definition is for gets that cause.
+        RefreshCommand.Cause cause = demand.cause() == RefreshCommand.Cause.DEFINITION && candidate == null ? RefreshCommand.Cause.CHANGE : demand.cause();
+        return new RefreshCommand(UUID.randomUUID().toString(), spec().id(), sequence, action, cause, node.spec.name(), node.isFolder ? null : spec().definition(), properties, inputs.pins(), isAutomatic() && node.changedFiles != null ? List.copyOf(node.changedFiles) : null, demand.clock());
     }
 }

@@ -1,5 +1,7 @@
 package io.lakeviews.catalog.statements;
 
+import java.util.function.Function;
+import io.lakeviews.contracts.views.ViewProperties;
 import java.math.BigDecimal;
 import io.lakeviews.contracts.views.ViewCheck;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -99,6 +101,12 @@ public final class Definitions {
                 fresh.partitionColumns(),
                 fresh.comment(),
                 fresh.properties());
+    }
+
+    /** Whether going from one to the other needs no rebuild, as far as the definitions tell. */
+    static boolean giveSameRows(ViewDefinition one, ViewDefinition other) {
+        Function<ViewDefinition, List<Object>> meaning = view -> List.of(view.queryDigest(), view.constraints(), view.checks(), view.hints(), view.partitionColumns(), com.google.common.collect.Maps.filterKeys(view.properties(), key -> key.startsWith(ViewProperties.SPARK_PREFIX) || key.equals(ViewProperties.STAMP_COLUMNS)));
+        return meaning.apply(one).equals(meaning.apply(other));
     }
 
     /** Text that recreates the view, when it is run in the default context. */

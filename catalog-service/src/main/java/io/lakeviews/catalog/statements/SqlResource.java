@@ -1,5 +1,6 @@
 package io.lakeviews.catalog.statements;
 
+import jakarta.inject.Singleton;
 import io.lakeviews.catalog.core.CatalogConfig;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
@@ -28,19 +29,17 @@ import org.jspecify.annotations.Nullable;
 /** Runs scripts. */
 @Path("/api/sql")
 public class SqlResource {
-    record Parts(Catalog catalog, Workers workers, ViewStatements views, Defaults defaults, Lake lake, int maxRows) {}
+    /** What statements are run with. */
+    @Singleton
+    record Parts(Catalog catalog, Workers workers, ViewStatements views, Defaults defaults, ServerConfig server, CatalogConfig config) {
+        Lake lake() { return new Lake(server.lake()); }
+
+        int maxRows() { return config.maxRows(); }
+    }
 
     private final Parts parts;
 
-    SqlResource(
-            Catalog catalog,
-            Workers workers,
-            ViewStatements views,
-            Defaults defaults,
-            ServerConfig server,
-            CatalogConfig config) {
-        this.parts = new Parts(catalog, workers, views, defaults, new Lake(server.lake()), config.maxRows());
-    }
+    SqlResource(Parts parts) { this.parts = parts; }
 
     /** Stops at the first failure. The reply then has its error, and the results before it. */
     @POST

@@ -1,5 +1,7 @@
 package io.lakeviews.catalog.statements;
 
+import java.util.function.Predicate;
+import io.lakeviews.contracts.refresh.RefreshCommand;
 import io.lakeviews.catalog.scheduling.ViewSpec;
 import io.lakeviews.contracts.api.SqlCall;
 import io.lakeviews.contracts.engine.ShortcutRequest;
@@ -113,7 +115,8 @@ final class SqlSession extends ViewSqlBaseVisitor<SqlResult> {
 
     @Override
     public SqlResult visitDropView(ViewSqlParser.DropViewContext drop) {
-        return parts.views().drop(name(drop.name()), drop);
+        TableName name = name(drop.name());
+        return drop.EXISTS() != null && parts.catalog().read(scheduler -> scheduler.view(name)).isEmpty() ? SqlResult.EMPTY : parts.views().drop(name, drop.PURGE() == null ? RefreshCommand.Action.DROP : RefreshCommand.Action.PURGE);
     }
 
     @Override
@@ -132,14 +135,17 @@ final class SqlSession extends ViewSqlBaseVisitor<SqlResult> {
     }
 
     @Override
-    public SqlResult visitUse(ViewSqlParser.UseContext use) {
+    public SqlResult visitUse(ViewSqlParser.UseContext use) { return use(use, schema -> false); }
+
+    /** {@code planned} are the schemas that count although they do not exist yet. */
+    SqlResult use(ViewSqlParser.UseContext use, Predicate<NameContext> planned) {
         List<String> name = Syntax.parts(use.name());
         NameContext lakehouse = name.size() > 2
                 ? context
                 : context.resolveSchema(Stream.concat(name.stream(), Stream.of(NameContext.DEFAULT.schema()))
                         .toList());
         NameContext schema = context.resolveSchema(name);
-        boolean isSchema = schema.schema().equals(NameContext.DEFAULT.schema())
+        boolean isSchema = planned.test(schema) || schema.schema().equals(NameContext.DEFAULT.schema())
                 || Files.isDirectory(parts.lake().schema(schema));
         if (use.LAKEHOUSE() == null && use.CATALOG() == null && isSchema) {
             context = schema;

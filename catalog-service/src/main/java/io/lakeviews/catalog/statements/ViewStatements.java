@@ -1,5 +1,6 @@
 package io.lakeviews.catalog.statements;
 
+import io.lakeviews.contracts.engine.Draft;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -69,22 +70,24 @@ class ViewStatements {
                         last(view.name()).unchanged(Reason.UP_TO_DATE, "The view exists, so nothing was done."),
                         same ? "" : "Its definition differs from this one; use OR REPLACE to change it.");
             }
-            ViewSpec spec = specify(view, session);
-            // The same text can mean other tables in another context.
-            ViewSpec candidate =
-                    old.filter(known -> !known.sources().equals(spec.sources())).isPresent()
-                            ? spec.with(view.withDigest(UUID.randomUUID().toString()), spec.properties())
-                            : spec;
-            RefreshOutcome outcome = outcome(catalog.define(candidate), view.name());
-            List<TableName> broken =
-                    old.filter(known -> !known.columns().equals(spec.columns())).isEmpty()
-                            ? List.of()
-                            : readers(view.name()).stream()
-                                    .filter(reader -> !resolves(reader, session))
-                                    .map(ViewSpec::name)
-                                    .toList();
-            return Tables.metrics(view.name(), outcome, faulted(broken));
+            return define(view, old, session, RefreshCommand.Action.REFRESH);
         });
+    }
+
+    SqlResult deploy(ViewDefinition declared, boolean adopt) {
+        return locked(List.of(declared.name()), () -> {
+            Optional<ViewSpec> old = catalog.read(scheduler -> scheduler.view(declared.name()));
+            return define(old.map(known -> Definitions.replacing(known.definition(), declared)).orElse(declared), old, "", adopt ? RefreshCommand.Action.ADOPT : RefreshCommand.Action.REFRESH);
+        });
+    }
+
+    private SqlResult define(ViewDefinition view, Optional<ViewSpec> old, String session, RefreshCommand.Action action) {
+        Analysis analysis = workers.call(session, "analyze", new ViewRequest(view, defaults.inForce(view), session, action == RefreshCommand.Action.ADOPT ? new Draft(Map.of(), true) : null), Analysis.class);
+        // The same text can mean other tables in another context.
+        ViewDefinition candidate = old.filter(known -> !known.sources().equals(analysis.sources())).isPresent() ? view.withDigest(UUID.randomUUID().toString()) : view;
+        RefreshOutcome outcome = outcome(catalog.define(new ViewSpec(candidate, defaults.inForce(view), analysis.sources(), analysis.folder(), analysis.columns()), action), view.name());
+        List<TableName> broken = old.filter(known -> !known.columns().equals(analysis.columns())).isEmpty() ? List.of() : readers(view.name()).stream().filter(reader -> !resolves(reader, session)).map(ViewSpec::name).toList();
+        return Tables.metrics(view.name(), outcome, faulted(broken));
     }
 
     SqlResult explain(TableName name, String session) {
@@ -98,14 +101,8 @@ class ViewStatements {
 
     SqlResult alter(TableName name, ViewSqlParser.PropertyChangeContext change, String session) {
         return locked(List.of(name), () -> {
-            ViewDefinition old = catalog.view(name).definition();
-            return Tables.metrics(
-                    name,
-                    outcome(
-                            catalog.define(specify(
-                                    old.withProperties(PropertyRules.changed(old.properties(), change)), session)),
-                            name),
-                    "");
+            ViewSpec old = catalog.view(name);
+            return define(old.definition().withProperties(PropertyRules.changed(old.definition().properties(), change)), Optional.of(old), session, RefreshCommand.Action.REFRESH);
         });
     }
 
@@ -120,15 +117,9 @@ class ViewStatements {
         return SqlResult.EMPTY;
     }
 
-    SqlResult drop(TableName name, ViewSqlParser.DropViewContext how) {
+    SqlResult drop(TableName name, RefreshCommand.Action action) {
         return locked(List.of(name), () -> {
-            if (how.EXISTS() != null
-                    && catalog.read(scheduler -> scheduler.view(name)).isEmpty()) {
-                return SqlResult.EMPTY;
-            }
-            completed(catalog.drop(
-                    catalog.view(name),
-                    how.PURGE() == null ? RefreshCommand.Action.DROP : RefreshCommand.Action.PURGE));
+            completed(catalog.drop(catalog.view(name), action));
             return Tables.message(("Dropped " + name + ". "
                             + faulted(readers(name).stream().map(ViewSpec::name).toList()))
                     .strip());
@@ -179,19 +170,16 @@ class ViewStatements {
                 });
     }
 
-    private ViewSpec specify(ViewDefinition view, String session) {
-        Analysis analysis = analyze(view, session);
-        return new ViewSpec(view, defaults.inForce(view), analysis.sources(), analysis.folder(), analysis.columns());
-    }
+    
 
     private Analysis analyze(ViewDefinition view, String session) {
-        return workers.call(session, "analyze", new ViewRequest(view, defaults.inForce(view), session), Analysis.class);
+        return workers.call(session, "analyze", new ViewRequest(view, defaults.inForce(view), session, null), Analysis.class);
     }
 
     private boolean resolves(ViewSpec view, String session) {
         try {
             workers.call(
-                    session, "analyze", new ViewRequest(view.definition(), view.properties(), null), Analysis.class);
+                    session, "analyze", ViewRequest.of(view.definition(), view.properties()), Analysis.class);
             return true;
         } catch (LakeviewsException e) {
             return false;

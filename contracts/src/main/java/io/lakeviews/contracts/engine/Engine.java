@@ -1,5 +1,7 @@
 package io.lakeviews.contracts.engine;
 
+import java.util.List;
+import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.contracts.refresh.RefreshCommand;
 import io.lakeviews.contracts.refresh.RefreshResult;
 import io.lakeviews.contracts.views.ViewDefinition;
@@ -19,6 +21,9 @@ public interface Engine extends AutoCloseable {
 
     /** Validates a definition, and changes no view. An ordinary table under its name is a failure. */
     Analysis analyze(ViewRequest request);
+
+    /** The tables that a definition names, whether or not they exist. */
+    List<TableName> sources(ViewRequest request);
 
     Verification verify(ViewRequest request);
 

@@ -44,6 +44,8 @@ public record RefreshCommand(
         REFRESH,
         /** The same, by recomputing every row. */
         REBUILD,
+        /** A first build that may take over an ordinary Delta table of the view's name, keeping its history. */
+        ADOPT,
         /** Loads a plain CSV or Parquet folder under Tables into its landing table. */
         LAND,
         RENAME,
@@ -53,7 +55,7 @@ public record RefreshCommand(
         /** Stops the command that has this command's id. It has no result of its own. */
         CANCEL;
 
-        public boolean refreshes() { return this == REFRESH || this == REBUILD || this == LAND; }
+        public boolean refreshes() { return this == REFRESH || this == REBUILD || this == ADOPT || this == LAND; }
     }
 
     public enum Cause {

@@ -1,5 +1,6 @@
 package io.lakeviews.engine;
 
+import io.lakeviews.contracts.names.TableName;
 import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
@@ -148,8 +149,11 @@ public final class SparkEngine implements Engine {
     @Override
     public Analysis analyze(ViewRequest request) {
         return answer(() -> new ViewAnalyzer(parts, sources)
-                .analyze(request.definition(), request.properties(), adHoc.temporaryViews(request.sessionId())));
+                .analyze(request, adHoc.temporaryViews(request.sessionId())));
     }
+
+    @Override
+    public List<TableName> sources(ViewRequest request) { return answer(() -> parts.compiler().sourceNames(request.definition(), request.properties())); }
 
     @Override
     public Verification verify(ViewRequest request) {
@@ -197,7 +201,7 @@ public final class SparkEngine implements Engine {
 
     private Optional<RefreshOutcome> carryOut(RefreshCommand command) {
         return switch (command.action()) {
-            case REFRESH, REBUILD ->
+            case REFRESH, REBUILD, ADOPT ->
                 Optional.of(maintained(
                         command,
                         ViewHome.of(parts.lake().lake(), command.name(), command.viewId()),

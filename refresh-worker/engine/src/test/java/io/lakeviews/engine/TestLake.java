@@ -163,11 +163,11 @@ public final class TestLake {
         }
 
         public Analysis analyze() {
-            return engine.analyze(new ViewRequest(definition(), Map.copyOf(properties), context.lakehouse()));
+            return engine.analyze(new ViewRequest(definition(), Map.copyOf(properties), context.lakehouse(), null));
         }
 
         public Verification.Verdict verify() {
-            return engine.verify(new ViewRequest(definition(), properties, null))
+            return engine.verify(ViewRequest.of(definition(), properties))
                     .verdict();
         }
 

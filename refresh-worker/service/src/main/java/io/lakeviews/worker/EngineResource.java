@@ -1,5 +1,7 @@
 package io.lakeviews.worker;
 
+import java.util.List;
+import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.contracts.engine.Analysis;
 import io.lakeviews.contracts.engine.ForgetRequest;
 import io.lakeviews.contracts.engine.RewriteRequest;
@@ -33,8 +35,10 @@ public class EngineResource {
         return host.engine().analyze(request);
     }
 
-    @POST
-    @Path("verify")
+    @POST @Path("sources")
+    public List<TableName> sources(ViewRequest request) { return host.engine().sources(request); }
+
+    @POST @Path("verify")
     public Verification verify(ViewRequest request) {
         return host.engine().verify(request);
     }

@@ -1,5 +1,8 @@
 package io.lakeviews.engine.delta;
 
+import java.util.List;
+import scala.Option;
+import org.apache.spark.sql.types.StructType;
 import io.lakeviews.contracts.refresh.TableVersion;
 import io.lakeviews.engine.spark.Scala;
 import java.nio.file.Path;
@@ -25,6 +28,11 @@ public record TableState(
         Protocol protocol,
         Map<String, DataFile> files,
         Map<String, String> domains) {
+    /** A table that is only planned. */
+    public static TableState empty(Path root, StructType schema) {
+        return new TableState(root, -1, "", new Metadata("", null, null, TableMetadata.PARQUET, schema.json(), Scala.seq(List.of()), Scala.scalaMap(Map.of()), Option.empty()), new Protocol(1, 1, Option.empty(), Option.empty()), Map.of(), Map.of());
+    }
+
     public TableVersion at() {
         return new TableVersion(metadata.id(), version);
     }

@@ -104,11 +104,7 @@ public final class Landings {
     public SourceTable describe(Folder folder) {
         Ledger ledger = ledgers.get(folder.landing());
         synchronized (ledger) {
-            TableMetadata table =
-                    metadata(Optional.empty(), plan(folder, ledger, false, null).schema(), folder);
-            return visible(
-                    folder,
-                    new TableState(folder.landing(), -1, "", table.metadata(), table.protocol(), Map.of(), Map.of()));
+            return visible(folder, TableState.empty(folder.landing(), plan(folder, ledger, false, null).schema().stored(folder.options())));
         }
     }
 

@@ -28,6 +28,9 @@ import org.apache.spark.sql.types.NumericType;
 
 /** Collects the accumulators that a group's aggregate functions need. The first counts the group's rows. */
 final class Accumulators {
+    /** A sum has ten more digits, so up to here it takes over ten billion rows in one group to overflow. */
+    private static final int MAX_ROOMY_PRECISION = 28;
+
     private final List<Accumulator> all =
             new ArrayList<>(List.of(Accumulator.of(Accumulator.Kind.COUNT, Expressions.literal(1))));
 
@@ -108,6 +111,6 @@ final class Accumulators {
     /** Not where an overflow turns the sum into NULL, from which nothing can be subtracted. */
     private static boolean canSubtract(DataType type, scala.Enumeration.Value mode) {
         return type instanceof NumericType
-                && (mode.equals(EvalMode.ANSI()) || (mode.equals(EvalMode.LEGACY()) && !(type instanceof DecimalType)));
+                && (mode.equals(EvalMode.ANSI()) || (mode.equals(EvalMode.LEGACY()) && !(type instanceof DecimalType decimal && decimal.precision() > MAX_ROOMY_PRECISION)));
     }
 }

@@ -1,5 +1,8 @@
 package io.lakeviews.engine.refresh;
 
+import org.apache.spark.sql.types.AtomicType;
+import io.lakeviews.contracts.engine.Draft;
+import io.lakeviews.contracts.engine.ViewRequest;
 import io.lakeviews.contracts.engine.Analysis;
 import io.lakeviews.contracts.engine.Column;
 import io.lakeviews.contracts.engine.SqlResult;
@@ -39,9 +42,12 @@ public final class ViewAnalyzer {
         this.sources = sources;
     }
 
-    public Analysis analyze(ViewDefinition view, Map<String, String> properties, Set<String> temporaryViews) {
+    public Analysis analyze(ViewRequest request, Set<String> temporaryViews) {
+        ViewDefinition view = request.definition();
+        Map<String, String> properties = request.properties();
+        Optional<Draft> draft = Optional.ofNullable(request.draft());
         ViewHome home = ViewHome.of(parts.lake().lake(), view.name(), view.id());
-        Optional<TableState> existing = parts.lake().viewAt(view.name());
+        Optional<TableState> existing = draft.isPresent() && !parts.lake().exists(view.name()) ? Optional.empty() : draft.filter(Draft::adopts).isPresent() ? parts.lake().adoptable(view.name()) : parts.lake().viewAt(view.name());
         List<TableName> names = parts.compiler().sourceNames(view, properties);
         for (TableName name : names) {
             if (NameContext.of(name).equals(view.context()) && temporaryViews.contains(name.table())) {
@@ -52,7 +58,7 @@ public final class ViewAnalyzer {
             }
         }
         ViewPlan plan =
-                parts.compiler().compile(view, properties, sources.describe(view, properties, home), Instant.now());
+                parts.compiler().compile(view, properties, sources.describe(view, properties, home, draft.map(Draft::tables).orElse(Map.of())), Instant.now());
         TableMetadata.of(
                 parts.sessions().root(), existing, plan.schema(), plan.partitionColumns(), view.comment(), properties);
         if (plan.alwaysFull().isPresent() && "incremental".equals(properties.get(ViewProperties.REFRESH_POLICY))) {
@@ -62,7 +68,7 @@ public final class ViewAnalyzer {
                             + plan.alwaysFull().get().message());
         }
         List<Column> columns = Arrays.stream(plan.schema().fields())
-                .map(field -> new Column(field.name(), field.dataType().catalogString()))
+                .map(field -> new Column(field.name(), field.dataType() instanceof AtomicType ? field.dataType().catalogString() : field.dataType().sql()))
                 .toList();
         return new Analysis(
                 names,

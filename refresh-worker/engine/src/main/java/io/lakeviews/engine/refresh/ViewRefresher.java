@@ -76,7 +76,7 @@ public final class ViewRefresher {
         ViewDefinition definition = requireNonNull(command.definition());
         ViewHome home = ViewHome.of(parts.lake().lake(), command.name(), command.viewId());
         for (int race = 0; race < MAX_RACES; race++) {
-            Optional<TableState> view = parts.lake().viewAt(command.name());
+            Optional<TableState> view = command.action() == RefreshCommand.Action.ADOPT ? parts.lake().adoptable(command.name()) : parts.lake().viewAt(command.name());
             Optional<Progress> progress = view.flatMap(Progress::of)
                     .filter(recorded -> recorded.definition().id().equals(command.viewId()));
             if (progress.isPresent() && progress.get().sequence() >= command.sequence()) {

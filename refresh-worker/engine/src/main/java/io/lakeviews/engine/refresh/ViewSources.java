@@ -1,5 +1,9 @@
 package io.lakeviews.engine.refresh;
 
+import io.lakeviews.contracts.engine.Column;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
 import static java.util.Objects.requireNonNull;
 
 import io.lakeviews.contracts.errors.CommonError;
@@ -42,12 +46,12 @@ public final class ViewSources {
     }
 
     /** For planning alone: a folder is looked at and not loaded. */
-    List<SourceTable> describe(ViewDefinition view, Map<String, String> properties, ViewHome home) {
+    List<SourceTable> describe(ViewDefinition view, Map<String, String> properties, ViewHome home, Map<TableName, List<Column>> drafted) {
         if (view.fileOptions() != null) {
             return List.of(landings.describe(folder(view, properties, home)));
         }
         return compiler.sourceNames(view, properties).stream()
-                .map(lake::describe)
+                .map(name -> drafted.containsKey(name) ? drafted(name, drafted.get(name)) : lake.describe(name))
                 .toList();
     }
 
@@ -108,6 +112,14 @@ public final class ViewSources {
                     return lake.at(latest, source.at().version());
                 })
                 .toList();
+    }
+
+    private SourceTable drafted(TableName name, List<Column> columns) {
+        if (columns.isEmpty()) {
+            throw LakeTables.notFound(name);
+        }
+        StructType schema = DataTypes.createStructType(columns.stream().map(column -> DataTypes.createStructField(column.name(), DataType.fromDDL(column.type()), true)).toList());
+        return SourceTable.without(name, TableState.empty(lake.location(name), schema), List.of());
     }
 
     private static ZoneId zone(Map<String, String> properties) {

@@ -119,6 +119,12 @@ public final class LakeTables {
         return table;
     }
 
+    /** The same, but an ordinary Delta table will do. */
+    public Optional<TableState> adoptable(TableName name) {
+        checkWritableSchema(name);
+        return delta(name).or(() -> viewAt(name));
+    }
+
     public void checkCanCreate(TableName name) {
         checkWritableSchema(name);
         if (exists(name)) {
