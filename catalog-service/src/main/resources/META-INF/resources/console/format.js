@@ -19,10 +19,10 @@ export const time = (instant) => new Date(instant).toLocaleString([], { dateStyl
 /** @type {(millis: number) => string} */
 export const duration = (millis) =>
   millis < 1000
-    ? `${Math.round(millis)} ms`
+    ? `${Math.round(millis)}\u00a0ms`
     : millis < 120_000
-      ? `${(millis / 1000).toFixed(1)} s`
-      : `${Math.round(millis / 60_000)} min`;
+      ? `${(millis / 1000).toFixed(1)}\u00a0s`
+      : `${Math.round(millis / 60_000)}\u00a0min`;
 
 /** @type {(value?: number) => string} */
 export const count = (value = 0) => value.toLocaleString();
@@ -46,3 +46,6 @@ export const figures = (all) =>
       html("section", {}, html("div", { class: "figure" }, count(value)), html("div", { class: "muted" }, label)),
     ),
   );
+
+/** @type {(step: any) => string} */
+export const rows = (step) => `${count(step?.outcome.rowCount)} ${step?.outcome.rowCount === 1 ? "row" : "rows"}`;

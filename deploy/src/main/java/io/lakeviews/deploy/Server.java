@@ -91,6 +91,10 @@ public final class Server implements Callable<Integer> {
                                                                 .pid()
                                                         : "")
                                         : ""))) {
+            if (only.isEmpty() && Files.exists(home.state().resolve("scratch"))) {
+                // What Spark left when it was last killed.
+                com.google.common.io.MoreFiles.deleteRecursively(home.state().resolve("scratch"), com.google.common.io.RecursiveDeleteOption.ALLOW_INSECURE);
+            }
             Settings settings = new Settings(home.file("mlv.properties"));
             String url = configure(home, settings, only);
             if (embedded

@@ -1,5 +1,6 @@
 package io.lakeviews.reporter;
 
+import io.lakeviews.contracts.refresh.RefreshPolicy;
 import io.lakeviews.contracts.alerts.Alert;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.util.ArrayList;
@@ -98,11 +99,13 @@ class ReporterService {
             }
             return;
         }
-        if (!database.read(Outcome.class, "SELECT body FROM quality.results WHERE command_id = ?", result.commandId()).isEmpty()) {
+        Outcome outcome = Outcome.of(result);
+        // A command that found nothing to do, or failed, may do work when it is delivered again.
+        String id = result.commandId() + "/" + (outcome.policy() == null ? "failed" : outcome.policy() == RefreshPolicy.NONE ? "skipped" : "done");
+        if (!database.read(Outcome.class, "SELECT body FROM quality.results WHERE command_id = ?", id).isEmpty()) {
             return;
         }
-        Outcome outcome = Outcome.of(result);
-        List<Database.Update> updates = new ArrayList<>(List.of(Database.Update.of("INSERT INTO quality.results VALUES (?, ?, ?, ?)", result.commandId(), view, result.startedAt().toEpochMilli(), Json.write(outcome))));
+        List<Database.Update> updates = new ArrayList<>(List.of(Database.Update.of("INSERT INTO quality.results VALUES (?, ?, ?, ?)", id, view, result.startedAt().toEpochMilli(), Json.write(outcome))));
         if (result.action() != RefreshCommand.Action.LAND) {
             updates.add(Database.Update.of("INSERT INTO quality.table_rows VALUES (?, ?)", ++place, Json.write(new MetricsTable.Pending(place, outcome))));
         }

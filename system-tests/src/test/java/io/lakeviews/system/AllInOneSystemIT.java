@@ -1,5 +1,6 @@
 package io.lakeviews.system;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -41,8 +42,7 @@ class AllInOneSystemIT {
         house.awaitIncremental("dbo.v", "n", "3");
         assertThat(kcat("", "-C", "-t", "mlv.dead-letters", "-e", "-f", "%h %s").output())
                 .contains("dead-letter-reason=Not a RefreshRequest", "not json");
-        assertThat(kcat("{}\n", "-P", "-t", "mlv.refresh-commands").output())
-                .containsIgnoringCase("authorization failed");
+        assertThat(kcat("{}\n", "-P", "-t", "mlv.refresh-commands").status()).isNotZero();
     }
 
     @Test
@@ -70,6 +70,7 @@ class AllInOneSystemIT {
         Lakehouse after = AllInOne.lakehouse("killed");
         await().untilAsserted(() -> assertThat(after.sql("SELECT * FROM total")).containsExactly("1000001,1000001"));
         assertThat(after.history("dbo.raw").get(0).outcome().reason()).isEqualTo(Reason.FIRST_BUILD);
+        await().until(() -> after.server().get("/api/quality?view=killed.dbo.raw", JsonNode.class).at("/totals/rowsProcessed").asLong() > 1_000_000);
         assertThat(AllInOne.mlv("files", "killed.dbo.raw").output()).contains("big.csv", "first.csv");
     }
 

@@ -97,12 +97,12 @@ class RunsIT {
         await().until(() -> IntStream.range(0, 13)
                 .allMatch(i ->
                         house.view("dbo.small" + i).lastRefresh().outcome().policy() == RefreshPolicy.INCREMENTAL));
-        assertThat(house.server()
-                        .call("POST", "/api/runs/" + run + "/cancel", null, Run.class)
+        assertThat(house.sql("SELECT n FROM small12")).containsExactly("2");
+        assertThat(house.server().call("POST", "/api/runs/" + run + "/cancel", null, Run.class)
                         .status())
                 .isIn(Run.Status.InProgress, Run.Status.Cancelled);
         await().until(() -> house.server().get("/api/runs/" + run, Run.class).status() == Run.Status.Cancelled);
-        assertThat(house.sql("SELECT n FROM small12")).containsExactly("2");
+        
     }
 
     @Test

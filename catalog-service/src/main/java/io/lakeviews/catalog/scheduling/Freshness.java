@@ -17,11 +17,10 @@ public record Freshness(ViewStatus.State state, Duration lag, Memory memory) {
             ViewError.INVALID_DEFINITION,
             ViewError.INVALID_CONSTRAINT);
 
-    static Freshness of(Node node, Duration lag) {
-        return new Freshness(state(node), lag, node.memory);
+    static Freshness of(Node node, boolean behindFailure, Duration lag) { return new Freshness(state(node, behindFailure), lag, node.memory);
     }
 
-    private static ViewStatus.State state(Node node) {
+    private static ViewStatus.State state(Node node, boolean behindFailure) {
         Failure failure = node.memory.failure();
         if (node.isRefreshing()) {
             return ViewStatus.State.Refreshing;
@@ -29,7 +28,7 @@ public record Freshness(ViewStatus.State state, Duration lag, Memory memory) {
         if (failure != null) {
             return UNRESOLVED.stream().anyMatch(failure::is) ? ViewStatus.State.Faulted : ViewStatus.State.Failed;
         }
-        return node.blocked
+        return behindFailure
                 ? ViewStatus.State.Blocked
                 : node.staleSince == null ? ViewStatus.State.Fresh : ViewStatus.State.Stale;
     }

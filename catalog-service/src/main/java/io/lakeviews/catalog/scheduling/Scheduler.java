@@ -1,5 +1,6 @@
 package io.lakeviews.catalog.scheduling;
 
+import static java.util.Objects.requireNonNullElseGet;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -72,6 +73,9 @@ public final class Scheduler {
     private final Map<Node, String> work = new LinkedHashMap<>();
 
     private final Set<String> automaticRuns = new HashSet<>();
+    /** Worked out when it is asked for, and again after anything has happened. */
+    private @Nullable Set<Node> behindFailures;
+
     private long sequence;
 
     public Scheduler(InstantSource clock, Effects effects) {
@@ -117,8 +121,8 @@ public final class Scheduler {
 
     public Freshness freshness(TableName name) {
         Node node = requireNonNull(graph.views.get(name));
-        return Freshness.of(
-                node, node.staleSince == null ? Duration.ZERO : Duration.between(node.staleSince, clock.instant()));
+        behindFailures = requireNonNullElseGet(behindFailures, graph::behindFailures);
+        return Freshness.of(node, behindFailures.contains(node), node.staleSince == null ? Duration.ZERO : Duration.between(node.staleSince, clock.instant()));
     }
 
     /** Adds a view that exists, or changes its definition without a trial. */
@@ -263,6 +267,7 @@ public final class Scheduler {
     /** Acts on all that has been reported. */
     public void advance() {
         while (!work.isEmpty()) {
+            behindFailures = null;
             Node node = work.keySet().iterator().next();
             String run = requireNonNull(work.remove(node));
             if (node.touched && node.exists) {

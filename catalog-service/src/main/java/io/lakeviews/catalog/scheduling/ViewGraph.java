@@ -67,6 +67,11 @@ final class ViewGraph {
                 : Optional.ofNullable(spec.folder()).map(folder -> spec.folderKey());
     }
 
+    /** The views downstream of one whose last refresh failed. */
+    Set<Node> behindFailures() {
+        return com.google.common.collect.ImmutableSet.copyOf(com.google.common.graph.Traverser.<Node>forGraph(node -> readers(node.spec.name().toString())).breadthFirst(nodes().filter(node -> node.memory.failure() != null).toList()));
+    }
+
     void link(Node node) {
         keys(node).forEach(key -> readers.put(key, node));
     }

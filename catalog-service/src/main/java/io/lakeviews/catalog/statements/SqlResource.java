@@ -60,8 +60,7 @@ public class SqlResource {
             try {
                 results.add(session.run(statement));
             } catch (LakeviewsException e) {
-                String where = statements.size() == 1
-                        ? ""
+                String where = (statements.size() == 1 || String.valueOf(e.getMessage()).startsWith("Line ")) ? ""
                         : "Statement " + (results.size() + 1) + ", at line " + statement.line() + ": ";
                 return Response.status(Errors.status(e.failure().category()))
                         .entity(new SqlReply(

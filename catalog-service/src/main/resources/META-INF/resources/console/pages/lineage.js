@@ -1,6 +1,6 @@
 import { api } from "../api.js";
 import { bar, button, hint, html, live, svg } from "../dom.js";
-import { count, duration, policy, problem, short, viewLink } from "../format.js";
+import { count, duration, policy, problem, rows, short, viewLink } from "../format.js";
 import { HEIGHT, layout, WIDTH } from "./layout.js";
 
 const MAX_LABEL = 28;
@@ -27,7 +27,7 @@ function box(node, last, place, choose) {
   const name = short(node.name);
   const lines = [
     name.length > MAX_LABEL ? `…${name.slice(1 - MAX_LABEL)}` : name,
-    node.state ? `${node.state} · ${count(last?.outcome.rowCount)} rows` : node.kind,
+    node.state ? `${node.state} · ${rows(last)}` : node.kind,
     last && `${policy(last)} · ${duration(last.durationMillis)} · ${count(last.outcome.counts.rowsDropped)} dropped`,
   ];
   return svg(

@@ -32,7 +32,7 @@ const show = (result) =>
   html(
     "section",
     {},
-    result.columns.length ? resultTable({ ...result, rows: result.rows.slice(0, MAX_SHOWN) }) : "Done.",
+    resultTable({ ...result, rows: result.rows.slice(0, MAX_SHOWN) }),
     result.rows.length > MAX_SHOWN && hint(`Only the first ${MAX_SHOWN} rows are shown.`),
   );
 
@@ -62,7 +62,11 @@ export function sql() {
       output.append(html("section", { class: "error" }, html("pre", {}, `${json.code}: ${json.message}`)));
       showPosition(editor, json.message);
     }
-    output.append(...(json.results ?? []).map(show));
+    const results = json.results ?? [];
+    output.append(
+      hint(`Statements that ran: ${results.length}`),
+      ...results.filter((/** @type {any} */ result) => result.columns.length > 0).map(show),
+    );
   };
   editor.addEventListener("input", () => {
     draft = editor.value;

@@ -1,6 +1,6 @@
 import { api, refresh } from "../api.js";
 import { bar, button, html, live, resultTable, section, table } from "../dom.js";
-import { count, duration, policy, problem, short, state, time, why } from "../format.js";
+import { count, duration, policy, problem, rows, short, state, time, why } from "../format.js";
 
 const SAMPLE = 20;
 
@@ -52,9 +52,7 @@ export function view(name) {
       button("Refresh", () => refresh([name])),
       button("Rebuild", () => refresh([name], "full")),
     ),
-    live(status, (now) =>
-      html("p", {}, state(now.state), ` · ${count(now.lastRefresh?.outcome.rowCount)} rows `, problem(now.failure)),
-    ),
+    live(status, (now) => html("p", {}, state(now.state), ` · ${rows(now.lastRefresh)}`, problem(now.failure))),
     live(
       async () => {
         const { definition, columns, sources, lastRefresh } = await status();

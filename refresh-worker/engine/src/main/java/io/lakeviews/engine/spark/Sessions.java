@@ -108,7 +108,9 @@ public final class Sessions implements AutoCloseable {
         String cores = Integer.toString(Runtime.getRuntime().availableProcessors());
         Map<String, String> conf = new TreeMap<>();
         conf.put("spark.app.name", "lakeviews");
-        conf.put("spark.master", "local[*]");
+        // More slots than a job has tasks, so that a long job leaves some for short ones.
+        conf.put("spark.master", "local[" + (2 * Runtime.getRuntime().availableProcessors() + 2) + "]");
+        conf.put("spark.default.parallelism", cores);
         conf.put("spark.driver.host", "127.0.0.1");
         conf.put("spark.driver.bindAddress", "127.0.0.1");
         // Spark's own ports would otherwise serve any local user.
