@@ -1,8 +1,8 @@
 package io.lakeviews.benchmarks;
 
-import com.google.common.base.Preconditions;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Preconditions;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.lakeviews.contracts.api.Run;
 import io.lakeviews.contracts.refresh.RefreshPolicy;

@@ -1,6 +1,5 @@
 package io.lakeviews.benchmarks;
 
-import java.util.Collections;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -14,6 +13,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -103,8 +103,16 @@ final class ViewsBenchmark {
 
     /** The silver view again, with five constraints that no row breaks. */
     void constraints(int rounds) {
-        String rules = Stream.of("l_quantity > 0", "l_discount BETWEEN 0 AND 1", "o_custkey IS NOT NULL", "l_shipdate >= o_orderdate", "length(l_shipmode) > 2").map(rule -> "CONSTRAINT c" + rule.length() + rule.charAt(2) + " CHECK (" + rule + ") ON MISMATCH DROP").collect(joining(", "));
-        bench.sql("CREATE MATERIALIZED LAKE VIEW checked (" + rules + ") TBLPROPERTIES (mlv.trigger = on_demand) AS " + ViewCase.ALL.get(0).query());
+        String rules = Stream.of(
+                        "l_quantity > 0",
+                        "l_discount BETWEEN 0 AND 1",
+                        "o_custkey IS NOT NULL",
+                        "l_shipdate >= o_orderdate",
+                        "length(l_shipmode) > 2")
+                .map(rule -> "CONSTRAINT c" + rule.length() + rule.charAt(2) + " CHECK (" + rule + ") ON MISMATCH DROP")
+                .collect(joining(", "));
+        bench.sql("CREATE MATERIALIZED LAKE VIEW checked (" + rules + ") TBLPROPERTIES (mlv.trigger = on_demand) AS "
+                + ViewCase.ALL.get(0).query());
         bench.create("unchecked", ViewCase.ALL.get(0).query(), "");
         List<String> order = Arrays.asList("checked", "unchecked");
         Timings.header("Five constraints (ms)", "refresh", "without", "with", "ratio");
@@ -113,9 +121,14 @@ final class ViewsBenchmark {
                 append();
                 // The first reads the source's log for both, so they take turns.
                 Collections.rotate(order, 1);
-                order.forEach(view -> time(mode + view, () -> bench.sql("REFRESH MATERIALIZED LAKE VIEW " + view + " " + mode)));
+                order.forEach(view ->
+                        time(mode + view, () -> bench.sql("REFRESH MATERIALIZED LAKE VIEW " + view + " " + mode)));
             }
-            Timings.row(mode.isEmpty() ? "1,000 appended rows" : "full", timings.median(mode + "unchecked"), timings.median(mode + "checked"), timings.median(mode + "checked") / timings.median(mode + "unchecked"));
+            Timings.row(
+                    mode.isEmpty() ? "1,000 appended rows" : "full",
+                    timings.median(mode + "unchecked"),
+                    timings.median(mode + "checked"),
+                    timings.median(mode + "checked") / timings.median(mode + "unchecked"));
         }
     }
 
@@ -188,7 +201,8 @@ final class ViewsBenchmark {
         while (!Files.exists(next)) {
             Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(5));
         }
-        timings.add(label, (double) (next.toFile().lastModified() - source.toFile().lastModified()));
+        timings.add(
+                label, (double) (next.toFile().lastModified() - source.toFile().lastModified()));
     }
 
     private void changes(String title, int rounds, boolean onlyAppends, Runnable change) {

@@ -1,19 +1,16 @@
 package io.lakeviews.catalog;
 
-import java.util.HashSet;
-import io.lakeviews.contracts.alerts.LagReport;
-import java.util.List;
-import java.util.Set;
-import io.lakeviews.contracts.names.TableName;
-import io.lakeviews.catalog.core.CatalogConfig;
 import io.lakeviews.catalog.core.Catalog;
+import io.lakeviews.catalog.core.CatalogConfig;
 import io.lakeviews.catalog.core.Workers;
 import io.lakeviews.catalog.schedules.Schedules;
 import io.lakeviews.catalog.scheduling.Scheduler;
 import io.lakeviews.catalog.store.CatalogStore;
+import io.lakeviews.contracts.alerts.LagReport;
 import io.lakeviews.contracts.api.RefreshRequest;
 import io.lakeviews.contracts.changes.SourceChange;
 import io.lakeviews.contracts.messaging.Topics;
+import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.contracts.refresh.RefreshResult;
 import io.lakeviews.contracts.refresh.WorkerHeartbeat;
 import io.lakeviews.support.ServerConfig;
@@ -28,7 +25,10 @@ import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.Instance;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.eclipse.microprofile.health.HealthCheck;
@@ -87,7 +87,10 @@ class CatalogService implements HealthCheck {
             }
         });
         timers.every(config.reconcileInterval(), running::reconcile);
-        timers.every(LAG_CHECK, () -> running.read(this::lagReports).forEach(lag -> events.hint(Topics.VIEW_LAGS, lag.view().toString(), lag)));
+        timers.every(
+                LAG_CHECK,
+                () -> running.read(this::lagReports)
+                        .forEach(lag -> events.hint(Topics.VIEW_LAGS, lag.view().toString(), lag)));
         timers.every(FOLDER_CHECK, running::announceFolders);
         outbox.every(TICK, () -> stored.relay(run -> events.publish(Topics.RUN_EVENTS, run.runId(), run)));
     }
@@ -98,12 +101,21 @@ class CatalogService implements HealthCheck {
     }
 
     private List<LagReport> lagReports(Scheduler scheduler) {
-        return scheduler.views().stream().flatMap(view -> view.targetLag().map(target -> new LagReport(view.name(), scheduler.freshness(view.name()).lag().toSeconds(), target.toSeconds())).stream()).filter(lag -> {
-            if (lag.missed()) {
-                reportedOnTime.remove(lag.view());
-            }
-            return lag.missed() || reportedOnTime.add(lag.view());
-        }).toList();
+        return scheduler.views().stream()
+                .flatMap(view -> view
+                        .targetLag()
+                        .map(target -> new LagReport(
+                                view.name(),
+                                scheduler.freshness(view.name()).lag().toSeconds(),
+                                target.toSeconds()))
+                        .stream())
+                .filter(lag -> {
+                    if (lag.missed()) {
+                        reportedOnTime.remove(lag.view());
+                    }
+                    return lag.missed() || reportedOnTime.add(lag.view());
+                })
+                .toList();
     }
 
     @Override

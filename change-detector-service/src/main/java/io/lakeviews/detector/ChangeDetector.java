@@ -1,5 +1,7 @@
 package io.lakeviews.detector;
 
+import static java.util.Objects.requireNonNull;
+
 import io.lakeviews.contracts.changes.SourceChange;
 import io.lakeviews.contracts.changes.Watch;
 import io.lakeviews.support.Ticker;
@@ -12,15 +14,18 @@ import java.nio.file.WatchKey;
 import java.nio.file.WatchService;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jboss.logging.Logger;
 
 /** Watches places by file-system events, with polling as the safety net. Thread-safe. */
 final class ChangeDetector implements AutoCloseable {
     private static final Logger LOG = Logger.getLogger(ChangeDetector.class);
+
+    /** Lies inside no place, so a look at it is a look at all. */
+    private static final Path EVERYTHING = Path.of("/");
 
     private final java.util.function.Consumer<SourceChange> listener;
     private final WatchService notifications;
@@ -30,7 +35,8 @@ final class ChangeDetector implements AutoCloseable {
     private final Map<String, WatchedPlace> places = new HashMap<>();
     private final com.google.common.collect.SetMultimap<WatchKey, String> placesByFolder =
             com.google.common.collect.HashMultimap.create();
-    private final Set<String> queued = ConcurrentHashMap.newKeySet();
+    /** The places that wait for a look, each with the paths that events have named. */
+    private final Map<String, Set<Path>> queued = new HashMap<>();
 
     ChangeDetector(Duration pollInterval, java.util.function.Consumer<SourceChange> listener) throws IOException {
         this.listener = listener;
@@ -77,12 +83,16 @@ final class ChangeDetector implements AutoCloseable {
         try {
             while (true) {
                 WatchKey folder = notifications.take();
-                boolean matters = folder.pollEvents().stream()
-                        .anyMatch(event -> !String.valueOf(event.context()).startsWith("."));
-                boolean gone = !folder.reset();
-                if (matters || gone) {
-                    thread.soon(() -> (gone ? placesByFolder.removeAll(folder) : placesByFolder.get(folder))
-                            .forEach(this::lookSoon));
+                Path where = (Path) folder.watchable();
+                // An overflow names no path, and stands for the whole folder.
+                List<Path> touched = folder.pollEvents().stream()
+                        .filter(event -> !String.valueOf(event.context()).startsWith("."))
+                        .map(event -> event.context() instanceof Path name ? where.resolve(name) : EVERYTHING)
+                        .toList();
+                if (!folder.reset()) {
+                    thread.soon(() -> placesByFolder.removeAll(folder).forEach(this::lookSoon));
+                } else if (!touched.isEmpty()) {
+                    thread.soon(() -> placesByFolder.get(folder).forEach(key -> lookSoon(key, touched)));
                 }
             }
         } catch (InterruptedException | ClosedWatchServiceException e) {
@@ -90,14 +100,20 @@ final class ChangeDetector implements AutoCloseable {
         }
     }
 
-    /** A burst of events makes one look. */
     private void lookSoon(String key) {
-        if (queued.add(key)) {
+        lookSoon(key, List.of(EVERYTHING));
+    }
+
+    /** A burst of events makes one look. */
+    private void lookSoon(String key, List<Path> paths) {
+        boolean first = !queued.containsKey(key);
+        queued.computeIfAbsent(key, none -> new HashSet<>()).addAll(paths);
+        if (first) {
             thread.soon(() -> {
-                queued.remove(key);
+                Set<Path> touched = requireNonNull(queued.remove(key));
                 WatchedPlace place = places.get(key);
                 if (place != null) {
-                    place.look().ifPresent(listener);
+                    place.look(touched).ifPresent(listener);
                     // What arrived before a folder was registered raised no event.
                     if (place.folders().stream()
                                     .filter(folder -> register(folder, key))

@@ -9,11 +9,14 @@ import io.lakeviews.lake.DeltaLogFiles;
 import io.lakeviews.lake.FolderListing;
 import io.lakeviews.lake.SourceProbe;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -28,8 +31,10 @@ final class WatchedPlace {
 
     private final String key;
     private final Path location;
+    private final Map<String, FolderListing.Entry> files = new HashMap<>();
+    private final Set<Path> subfolders = new HashSet<>();
+    private long digest;
     private @Nullable SourceHead head;
-    private Set<FolderListing.Entry> files = Set.of();
     private Instant nextPoll = Instant.MIN;
 
     WatchedPlace(Watch watch) {
@@ -37,35 +42,43 @@ final class WatchedPlace {
         this.location = Path.of(watch.location());
     }
 
-    /** Empty if nothing changed since the last look. The first look always reports. */
-    Optional<SourceChange> look() {
+    /**
+     * Empty if nothing changed since the last look. The first look always reports.
+     *
+     * @param touched the paths that events have named; if they are all files, a folder is not listed
+     */
+    Optional<SourceChange> look(Set<Path> touched) {
         Instant start = Instant.now();
         SourceHead known = head;
-        SourceHead now = SourceProbe.quickHead(location, requireNonNullElse(known, SourceHead.MISSING));
-        List<String> changed = null;
-        if (now.kind() == SourceHead.Kind.FILES) {
-            List<FolderListing.Entry> listed = FolderListing.of(location);
-            now = SourceProbe.head(listed);
-            if (!now.equals(known)) {
-                Set<FolderListing.Entry> before = files;
-                files = new HashSet<>(listed);
-                changed = com.google.common.collect.Sets.symmetricDifference(before, files).stream()
-                        .map(FolderListing.Entry::path)
-                        .distinct()
-                        .limit(MAX_NAMED_FILES)
-                        .toList();
-            }
+        SourceHead now = SourceProbe.head(location, requireNonNullElse(known, SourceHead.MISSING));
+        boolean continues =
+                known != null && known.kind() == SourceHead.Kind.FILES && now.kind() == SourceHead.Kind.FILES;
+        List<String> changed = List.of();
+        if (continues && !touched.isEmpty() && touched.stream().allMatch(this::isFile)) {
+            changed = touched.stream()
+                    .map(location::relativize)
+                    .filter(path -> !FolderListing.ignores(path.getFileName().toString()))
+                    .map(Path::toString)
+                    .filter(path ->
+                            update(path, FolderListing.file(location, path).orElse(null)))
+                    .toList();
+        } else if (now.kind() == SourceHead.Kind.FILES) {
+            Map<String, FolderListing.Entry> listed =
+                    com.google.common.collect.Maps.uniqueIndex(FolderListing.of(location), FolderListing.Entry::path);
+            changed = List.copyOf(com.google.common.collect.Sets.union(listed.keySet(), files.keySet())).stream()
+                    .filter(path -> update(path, listed.get(path)))
+                    .toList();
+            nextPoll = start.plus(Duration.between(start, Instant.now()).multipliedBy(POLL_COST_FACTOR));
         }
-        head = now;
-        nextPoll = start.plus(Duration.between(start, Instant.now()).multipliedBy(POLL_COST_FACTOR));
-        boolean named = changed != null
-                && changed.size() < MAX_NAMED_FILES
-                && known != null
-                && known.kind() == SourceHead.Kind.FILES;
-        return now.equals(known)
+        head = now.kind() == SourceHead.Kind.FILES ? SourceProbe.filesHead(digest) : now;
+        return head.equals(known)
                 ? Optional.empty()
                 : Optional.of(new SourceChange(
-                        key, now, known == null ? null : known.stamp(), named ? changed : null, start));
+                        key,
+                        head,
+                        known == null ? null : known.stamp(),
+                        continues && changed.size() <= MAX_NAMED_FILES ? changed : null,
+                        start));
     }
 
     boolean isDue() {
@@ -74,22 +87,37 @@ final class WatchedPlace {
 
     /** The folders in which a change would show. */
     Set<Path> folders() {
-        Set<Path> folders = new HashSet<>();
         if (head != null && head.kind() == SourceHead.Kind.DELTA) {
             return Set.of(DeltaLogFiles.log(location));
         }
+        subfolders.removeIf(folder -> !Files.isDirectory(folder));
+        Set<Path> folders = new HashSet<>(subfolders);
         // A place that is missing, or a table in the making, appears in the nearest folder that exists.
         Stream.iterate(DeltaLogFiles.log(location), Objects::nonNull, Path::getParent)
                 .filter(Files::isDirectory)
                 .findFirst()
                 .ifPresent(folders::add);
-        for (FolderListing.Entry file : files) {
-            for (int slash = file.path().indexOf('/');
-                    slash > 0;
-                    slash = file.path().indexOf('/', slash + 1)) {
-                folders.add(location.resolve(file.path().substring(0, slash)));
-            }
-        }
         return folders;
+    }
+
+    /** A new subfolder is remembered, since its first file may come only after the look. */
+    private boolean isFile(Path path) {
+        boolean inside = path.startsWith(location) && !path.equals(location);
+        if (inside
+                && Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)
+                && !FolderListing.ignores(path.getFileName().toString())) {
+            subfolders.add(path);
+        }
+        return inside && !subfolders.contains(path);
+    }
+
+    /** False if the file is as it was. */
+    private boolean update(String path, FolderListing.@Nullable Entry file) {
+        FolderListing.Entry old = file == null ? files.remove(path) : files.put(path, file);
+        digest += (file == null ? 0 : SourceProbe.digest(file)) - (old == null ? 0 : SourceProbe.digest(old));
+        for (int slash = path.indexOf('/'); old == null && slash > 0; slash = path.indexOf('/', slash + 1)) {
+            subfolders.add(location.resolve(path.substring(0, slash)));
+        }
+        return !Objects.equals(old, file);
     }
 }

@@ -38,6 +38,13 @@ class ChangeDetectorTest {
             Files.writeString(folder.resolve("b.csv"), "2");
             await().untilAsserted(
                             () -> assertThat(last.get("folder").changedFiles()).containsExactly("deep/b.csv"));
+            Path later = Files.createDirectory(folder.resolve("later"));
+            Files.delete(folder.resolve("a.csv"));
+            await().untilAsserted(
+                            () -> assertThat(last.get("folder").changedFiles()).containsExactly("deep/a.csv"));
+            Files.writeString(later.resolve("c.csv"), "3");
+            await().untilAsserted(
+                            () -> assertThat(last.get("folder").changedFiles()).containsExactly("deep/later/c.csv"));
         }
     }
 }

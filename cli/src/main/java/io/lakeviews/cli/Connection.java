@@ -60,7 +60,9 @@ final class Connection {
     }
 
     /** The flag outranks a notebook's default lakehouse. */
-    NameContext context(SqlFile file) { return NameContext.of(workspace, lakehouse == null ? file.lakehouse() : lakehouse, schema); }
+    NameContext context(SqlFile file) {
+        return NameContext.of(workspace, lakehouse == null ? file.lakehouse() : lakehouse, schema);
+    }
 
     NameList names(List<String> names) {
         return new NameList(workspace, lakehouse, schema, names);

@@ -88,7 +88,8 @@ final class DemoCommand implements Callable<Integer> {
                             .results()
                             .get(0));
             if (!exit) {
-                System.out.println("Console: " + process.consoleLink() + "\nThe server stays up until Ctrl-C. In another terminal, try:\n  export MLV_HOME=" + folder
+                System.out.println("Console: " + process.consoleLink()
+                        + "\nThe server stays up until Ctrl-C. In another terminal, try:\n  export MLV_HOME=" + folder
                         + "\n  ./mlv status\n  ./mlv sql -e 'EXPLAIN MATERIALIZED LAKE VIEW silver.order_lines'");
                 process.process().waitFor();
             }

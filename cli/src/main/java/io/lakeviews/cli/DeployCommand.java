@@ -1,15 +1,15 @@
 package io.lakeviews.cli;
 
-import java.util.ArrayList;
-import java.util.concurrent.Callable;
-import io.lakeviews.contracts.errors.CommonError;
 import io.lakeviews.contracts.api.Deployment;
+import io.lakeviews.contracts.errors.CommonError;
+import io.lakeviews.contracts.errors.LakeviewsException;
+import java.io.IOException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
-import java.io.IOException;
-import io.lakeviews.contracts.errors.LakeviewsException;
-import java.util.List;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
@@ -18,17 +18,23 @@ import picocli.CommandLine.Option;
 abstract class DeployCommand implements Callable<Integer> {
     @CommandLine.Command(name = "plan", description = "Shows what apply would do.")
     static final class Plan extends DeployCommand {
-        Plan() { super("/api/plan"); }
+        Plan() {
+            super("/api/plan");
+        }
     }
 
     @CommandLine.Command(name = "apply", description = "Makes the views match a folder of SQL files and notebooks.")
     static final class Apply extends DeployCommand {
-        Apply() { super("/api/apply"); }
+        Apply() {
+            super("/api/apply");
+        }
     }
 
-    @CommandLine.Mixin Connection connection = new Connection();
+    @CommandLine.Mixin
+    Connection connection = new Connection();
 
-    @CommandLine.Mixin ScriptOptions script = new ScriptOptions();
+    @CommandLine.Mixin
+    ScriptOptions script = new ScriptOptions();
 
     @CommandLine.Parameters(paramLabel = "DIR")
     Path folder = Path.of("");
@@ -41,7 +47,9 @@ abstract class DeployCommand implements Callable<Integer> {
 
     private final String route;
 
-    private DeployCommand(String route) { this.route = route; }
+    private DeployCommand(String route) {
+        this.route = route;
+    }
 
     @Override
     public Integer call() throws IOException, InterruptedException {
@@ -50,15 +58,27 @@ abstract class DeployCommand implements Callable<Integer> {
         }
         List<Deployment.File> files = new ArrayList<>();
         try (Stream<Path> all = Files.walk(folder, FileVisitOption.FOLLOW_LINKS)) {
-            for (Path file : all.filter(Files::isRegularFile).filter(SqlFile::isOne).filter(path -> !("/" + folder.relativize(path)).contains("/.")).sorted().toList()) {
+            for (Path file : all.filter(Files::isRegularFile)
+                    .filter(SqlFile::isOne)
+                    .filter(path -> !("/" + folder.relativize(path)).contains("/."))
+                    .sorted()
+                    .toList()) {
                 SqlFile content = SqlFile.read(file, script.skipOtherCells);
-                files.add(new Deployment.File(folder.relativize(file).toString(), connection.context(content), content.sql()));
+                files.add(new Deployment.File(
+                        folder.relativize(file).toString(), connection.context(content), content.sql()));
             }
         }
         Deployment deployment = new Deployment(files, script.variables(), prune, adopt);
         return connection.withAnyServer(server -> {
             Deployment.Reply reply = server.call("POST", route, deployment, Deployment.Reply.class);
-            connection.output().print(reply, List.of("action", "name", "file", "detail"), reply.steps().stream().map(step -> List.of(step.action(), step.name(), step.file(), step.detail())).toList());
+            connection
+                    .output()
+                    .print(
+                            reply,
+                            List.of("action", "name", "file", "detail"),
+                            reply.steps().stream()
+                                    .map(step -> List.of(step.action(), step.name(), step.file(), step.detail()))
+                                    .toList());
             return reply.succeeded() ? 0 : 1;
         });
     }

@@ -73,7 +73,11 @@ public final class LocalServer implements AutoCloseable {
 
     /** Signs one browser in. */
     public String consoleLink() throws IOException {
-        return output().lines().filter(line -> line.startsWith(CONSOLE)).findFirst().orElseThrow().substring(CONSOLE.length());
+        return output().lines()
+                .filter(line -> line.startsWith(CONSOLE))
+                .findFirst()
+                .orElseThrow()
+                .substring(CONSOLE.length());
     }
 
     public Process process() {

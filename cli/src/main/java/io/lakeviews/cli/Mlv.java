@@ -1,7 +1,5 @@
 package io.lakeviews.cli;
 
-import java.nio.file.Files;
-import java.nio.file.Path;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -18,6 +16,8 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
 import java.util.List;
@@ -38,7 +38,13 @@ import picocli.CommandLine.Parameters;
         version = "Lakeviews 0.1.0",
         mixinStandardHelpOptions = true,
         scope = CommandLine.ScopeType.INHERIT,
-        subcommands = {DemoCommand.class, SqlCommand.class, DeployCommand.Plan.class, DeployCommand.Apply.class, picocli.AutoComplete.GenerateCompletion.class},
+        subcommands = {
+            DemoCommand.class,
+            SqlCommand.class,
+            DeployCommand.Plan.class,
+            DeployCommand.Apply.class,
+            picocli.AutoComplete.GenerateCompletion.class
+        },
         description = "Materialized lake views that keep themselves fresh.",
         footer = "%nmlv serve starts a server; see mlv serve --help.")
 public final class Mlv {
@@ -246,8 +252,13 @@ public final class Mlv {
     @Command(description = "Writes the lakehouse's views as files that apply reads.")
     void export(@Mixin Connection connection, @Parameters(paramLabel = "DIR") Path folder) throws IOException {
         for (ViewStatus view : connection.server().get("/api/views", ViewStatus[].class)) {
-            if (NameContext.of(view.name()).lakehouseName().equals(connection.context().lakehouseName())) {
-                System.out.println(Files.writeString(Files.createDirectories(folder.resolve(view.name().schema())).resolve(view.name().table() + ".sql"), view.definition() + "\n"));
+            if (NameContext.of(view.name())
+                    .lakehouseName()
+                    .equals(connection.context().lakehouseName())) {
+                System.out.println(Files.writeString(
+                        Files.createDirectories(folder.resolve(view.name().schema()))
+                                .resolve(view.name().table() + ".sql"),
+                        view.definition() + "\n"));
             }
         }
     }

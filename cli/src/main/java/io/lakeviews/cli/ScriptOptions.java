@@ -1,14 +1,14 @@
 package io.lakeviews.cli;
 
-import java.util.stream.Collectors;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.io.StringReader;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import java.util.Properties;
-import java.io.StringReader;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options of the commands that read SQL files. */
@@ -17,7 +17,8 @@ final class ScriptOptions {
     Map<String, String> given = new LinkedHashMap<>();
 
     @Option(names = "--var-file", paramLabel = "FILE", description = "More variables, as K=V lines.")
-    @Nullable Path file;
+    @Nullable
+    Path file;
 
     @Option(names = "--skip-other-cells", description = "Leave out a notebook's cells in other languages.")
     boolean skipOtherCells;

@@ -1,22 +1,16 @@
 package io.lakeviews.cli;
 
-import java.util.UUID;
-import static java.util.Objects.requireNonNull;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import io.lakeviews.contracts.api.SqlCall;
 import io.lakeviews.contracts.api.SqlReply;
-import io.lakeviews.contracts.errors.CommonError;
-import io.lakeviews.contracts.errors.LakeviewsException;
 import io.lakeviews.contracts.json.Json;
 import java.io.Console;
 import java.io.IOException;
-import java.nio.charset.CharacterCodingException;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -41,16 +35,25 @@ final class SqlCommand implements Callable<Integer> {
     @CommandLine.ArgGroup
     Source source = new Source();
 
-    @CommandLine.Mixin ScriptOptions options = new ScriptOptions();
+    @CommandLine.Mixin
+    ScriptOptions options = new ScriptOptions();
 
     private SqlCall.@Nullable Session session;
 
     @Override
     @SuppressWarnings("SystemConsoleNull") // It is null without a terminal on the JDKs that we support.
     public Integer call() throws IOException, InterruptedException {
-        SqlFile script = source.file != null ? SqlFile.read(source.file, options.skipOtherCells) : new SqlFile(source.text != null ? source.text : System.console() != null ? "" : new String(System.in.readAllBytes(), UTF_8), null);
+        SqlFile script = source.file != null
+                ? SqlFile.read(source.file, options.skipOtherCells)
+                : new SqlFile(
+                        source.text != null
+                                ? source.text
+                                : System.console() != null ? "" : new String(System.in.readAllBytes(), UTF_8),
+                        null);
         session = new SqlCall.Session(UUID.randomUUID().toString(), connection.context(script), options.variables());
-        return connection.withAnyServer(server -> source.file == null && source.text == null && System.console() != null ? shell(server, requireNonNull(System.console())) : run(server, script.sql()));
+        return connection.withAnyServer(server -> source.file == null && source.text == null && System.console() != null
+                ? shell(server, requireNonNull(System.console()))
+                : run(server, script.sql()));
     }
 
     private int shell(ApiClient server, Console console) {
@@ -69,8 +72,7 @@ final class SqlCommand implements Callable<Integer> {
     }
 
     private int run(ApiClient server, String script) {
-        SqlReply reply = server.sql(
-                new SqlCall(script, null, null, null, null, session));
+        SqlReply reply = server.sql(new SqlCall(script, null, null, null, null, session));
         session = reply.session();
         if (connection.format == Output.Format.JSON) {
             System.out.println(Json.write(Map.of("results", reply.results())));
@@ -82,6 +84,4 @@ final class SqlCommand implements Callable<Integer> {
         }
         return reply.code() == null ? 0 : 1;
     }
-
-    
 }

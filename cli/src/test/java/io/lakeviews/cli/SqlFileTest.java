@@ -1,13 +1,16 @@
 package io.lakeviews.cli;
 
-import java.nio.file.Files;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 class SqlFileTest {
-    @TempDir Path folder;
+    @TempDir
+    Path folder;
 
     @Test
     void readsFabricsGitFormatAndKeepsLineNumbers() throws Exception {
@@ -31,7 +34,10 @@ class SqlFileTest {
         assertThatThrownBy(() -> SqlFile.read(file, false)).hasMessageContaining("cell 2 is not SQL");
         SqlFile read = SqlFile.read(file, true);
         assertThat(read.lakehouse()).isEqualTo("Sales");
-        assertThat(read.sql().lines().toList()).containsSubsequence("SELECT 1 -- one", ";", "SELECT 2;").element(14).isEqualTo("SELECT 2;");
+        assertThat(read.sql().lines().toList())
+                .containsSubsequence("SELECT 1 -- one", ";", "SELECT 2;")
+                .element(14)
+                .isEqualTo("SELECT 2;");
     }
 
     @Test

@@ -1,8 +1,8 @@
 package io.lakeviews.deploy;
 
+import io.lakeviews.support.ServerConfig;
 import io.lakeviews.support.Service;
 import io.lakeviews.support.http.SignIn;
-import io.lakeviews.support.ServerConfig;
 import io.quarkus.runtime.Application;
 import io.quarkus.runtime.StartupEvent;
 import io.smallrye.health.SmallRyeHealthReporter;
@@ -31,8 +31,11 @@ class Announcer {
                     while (health.getReadiness().isDown()) {
                         com.google.common.util.concurrent.Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(200));
                     }
-                    String console = config.services().contains(Service.CATALOG) ? "\nConsole: " + System.getProperty(URL) + signIn.link() : "";
-            System.out.println("Lakeviews is ready at " + System.getProperty(URL) + ", on the lake " + config.lake() + console);
+                    String console = config.services().contains(Service.CATALOG)
+                            ? "\nConsole: " + System.getProperty(URL) + signIn.link()
+                            : "";
+                    System.out.println("Lakeviews is ready at " + System.getProperty(URL) + ", on the lake "
+                            + config.lake() + console);
                 },
                 "announcer");
         waiter.setDaemon(true);

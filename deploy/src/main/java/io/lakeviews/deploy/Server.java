@@ -93,7 +93,8 @@ public final class Server implements Callable<Integer> {
                                         : ""))) {
             if (only.isEmpty() && Files.exists(home.state().resolve("scratch"))) {
                 // What Spark left when it was last killed.
-                com.google.common.io.MoreFiles.deleteRecursively(home.state().resolve("scratch"), com.google.common.io.RecursiveDeleteOption.ALLOW_INSECURE);
+                com.google.common.io.MoreFiles.deleteRecursively(
+                        home.state().resolve("scratch"), com.google.common.io.RecursiveDeleteOption.ALLOW_INSECURE);
             }
             Settings settings = new Settings(home.file("mlv.properties"));
             String url = configure(home, settings, only);

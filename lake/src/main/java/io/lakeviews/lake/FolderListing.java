@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
@@ -12,6 +13,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** The data files under a folder, at any depth. Links inside it are not followed. */
@@ -28,12 +30,20 @@ public final class FolderListing {
         return IGNORED.matcher(name).matches();
     }
 
+    /** One file of a folder; empty if it is missing or is no plain file. */
+    public static Optional<Entry> file(Path folder, String path) {
+        Path file = folder.resolve(path);
+        return Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)
+                ? of(file).stream().findFirst().map(entry -> new Entry(path, entry.size(), entry.modified()))
+                : Optional.empty();
+    }
+
     /** Sorted by path; empty if the folder is missing. */
     public static List<Entry> of(Path location) {
         List<Entry> entries = new ArrayList<>();
         try {
             // The folder itself may be a shortcut.
-            Path folder = Files.exists(location) ? location.toRealPath() : location;
+            Path folder = Files.isSymbolicLink(location) && Files.exists(location) ? location.toRealPath() : location;
             Files.walkFileTree(folder, new SimpleFileVisitor<>() {
                 @Override
                 public FileVisitResult preVisitDirectory(Path directory, BasicFileAttributes attributes) {

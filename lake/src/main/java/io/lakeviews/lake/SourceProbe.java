@@ -3,13 +3,30 @@ package io.lakeviews.lake;
 import io.lakeviews.contracts.changes.SourceHead;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 
 /** Looks at a place that may hold a Delta table, plain files or nothing. */
 public final class SourceProbe {
     private SourceProbe() {}
 
-    /** {@code known} is the last head seen there, or {@link SourceHead#MISSING}; it only saves work. */
+    /** {@code digest} is the sum of the files' own, so that it can be kept up a file at a time. */
+    public static SourceHead filesHead(long digest) {
+        return new SourceHead(SourceHead.Kind.FILES, -1, Long.toHexString(digest));
+    }
+
+    public static long digest(FolderListing.Entry file) {
+        long digest = 0;
+        for (long part : new long[] {
+            file.path().hashCode(),
+            file.size(),
+            file.modified().toEpochMilli(),
+            file.modified().hashCode()
+        }) {
+            digest = Long.rotateLeft((digest ^ part) * 0x9E3779B97F4A7C15L, 29);
+        }
+        return digest;
+    }
+
+    /** Never lists a folder, whose stamp stays that of {@code known}: the last head seen there, if any. */
     public static SourceHead head(Path location, SourceHead known) {
         if (Files.isDirectory(DeltaLogFiles.log(location))) {
             return DeltaLogFiles.head(location, known);
@@ -17,28 +34,6 @@ public final class SourceProbe {
         if (!Files.exists(location)) {
             return SourceHead.MISSING;
         }
-        return head(FolderListing.of(location));
-    }
-
-    public static SourceHead head(List<FolderListing.Entry> files) {
-        long digest = 0;
-        for (FolderListing.Entry file : files) {
-            for (long part : new long[] {
-                file.path().hashCode(),
-                file.size(),
-                file.modified().toEpochMilli(), file.modified().hashCode()
-            }) {
-                digest = Long.rotateLeft((digest ^ part) * 0x9E3779B97F4A7C15L, 29);
-            }
-        }
-        return new SourceHead(SourceHead.Kind.FILES, -1, files.size() + ":" + Long.toHexString(digest));
-    }
-
-    /** The same without listing a folder, whose stamp stays the known one. */
-    public static SourceHead quickHead(Path location, SourceHead known) {
-        if (Files.isDirectory(location) && !Files.isDirectory(DeltaLogFiles.log(location))) {
-            return known.kind() == SourceHead.Kind.FILES ? known : new SourceHead(SourceHead.Kind.FILES, -1, "");
-        }
-        return head(location, known);
+        return known.kind() == SourceHead.Kind.FILES ? known : filesHead(0);
     }
 }

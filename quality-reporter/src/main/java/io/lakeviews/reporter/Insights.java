@@ -1,19 +1,21 @@
 package io.lakeviews.reporter;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.lakeviews.contracts.alerts.Alert;
-import java.util.ArrayList;
 import io.lakeviews.contracts.errors.CommonError;
+import io.lakeviews.contracts.errors.SqlError;
+import io.lakeviews.contracts.errors.ViewError;
 import io.lakeviews.contracts.refresh.ConstraintCount;
+import io.lakeviews.contracts.refresh.Reason;
+import io.lakeviews.contracts.refresh.RefreshPolicy;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import io.lakeviews.contracts.refresh.Reason;
-import io.lakeviews.contracts.refresh.RefreshPolicy;
 import java.util.Set;
-import io.lakeviews.contracts.errors.SqlError;
 import java.util.stream.Stream;
-import io.lakeviews.contracts.errors.ViewError;
-import static java.util.stream.Collectors.toSet;
+
 /** Judges a view's latest refresh against those before it. */
 final class Insights {
     /** How many refreshes it needs to see. */
@@ -25,9 +27,17 @@ final class Insights {
     private static final int SPIKE_ROWS = 5;
     private static final int SLOW_FACTOR = 3;
     private static final long SLOW_MARGIN_MILLIS = 1000;
-    private static final Set<String> SCHEMA_FAILURES = Set.of(SqlError.INVALID_SQL.name(), CommonError.TABLE_NOT_FOUND.name(), ViewError.SCHEMA_DRIFT.name(), ViewError.INVALID_CONSTRAINT.name(), ViewError.INVALID_DEFINITION.name());
+    private static final Set<String> SCHEMA_FAILURES = Set.of(
+            SqlError.INVALID_SQL.name(),
+            CommonError.TABLE_NOT_FOUND.name(),
+            ViewError.SCHEMA_DRIFT.name(),
+            ViewError.INVALID_CONSTRAINT.name(),
+            ViewError.INVALID_DEFINITION.name());
     /** Someone asked for these, so they are no news. */
-    private static final Set<String> EXPECTED_FULL = Stream.of(Reason.FIRST_BUILD, Reason.FULL_REQUESTED, Reason.POLICY_FULL).map(Reason::name).collect(toSet());
+    private static final Set<String> EXPECTED_FULL = Stream.of(
+                    Reason.FIRST_BUILD, Reason.FULL_REQUESTED, Reason.POLICY_FULL)
+            .map(Reason::name)
+            .collect(toSet());
 
     /**
      * Whether an incident holds now. With no finding, it stays as it is.
@@ -44,23 +54,49 @@ final class Insights {
         if (latest.policy() == null) {
             List<Finding> findings = new ArrayList<>();
             if (history.stream().takeWhile(outcome -> outcome.policy() == null).count() >= IN_A_ROW) {
-                findings.add(new Finding(Alert.Kind.REPEATED_FAILURES, "", true, "The last " + IN_A_ROW + " refreshes failed, the latest with " + latest.reason() + "."));
+                findings.add(new Finding(
+                        Alert.Kind.REPEATED_FAILURES,
+                        "",
+                        true,
+                        "The last " + IN_A_ROW + " refreshes failed, the latest with " + latest.reason() + "."));
             }
             if (SCHEMA_FAILURES.contains(latest.reason())) {
-                findings.add(new Finding(Alert.Kind.SOURCE_SCHEMA_BROKEN, "", true, "The query does not fit its sources any more (" + latest.reason() + "). mlv status has the details."));
+                findings.add(new Finding(
+                        Alert.Kind.SOURCE_SCHEMA_BROKEN,
+                        "",
+                        true,
+                        "The query does not fit its sources any more (" + latest.reason()
+                                + "). mlv status has the details."));
             }
             return findings;
         }
-        List<Outcome> worked = history.stream().filter(outcome -> outcome.policy() != null && outcome.policy() != RefreshPolicy.NONE).toList();
-        Stream<Finding> healed = Stream.of(Alert.Kind.REPEATED_FAILURES, Alert.Kind.SOURCE_SCHEMA_BROKEN).map(kind -> new Finding(kind, "", false, "The view refreshes again."));
-        return latest.policy() == RefreshPolicy.NONE ? healed.toList() : Stream.of(healed, wentFull(worked), slowdown(worked), latest.counts().constraints().stream().flatMap(rule -> spike(worked, rule, spikes))).flatMap(findings -> findings).toList();
+        List<Outcome> worked = history.stream()
+                .filter(outcome -> outcome.policy() != null && outcome.policy() != RefreshPolicy.NONE)
+                .toList();
+        Stream<Finding> healed = Stream.of(Alert.Kind.REPEATED_FAILURES, Alert.Kind.SOURCE_SCHEMA_BROKEN)
+                .map(kind -> new Finding(kind, "", false, "The view refreshes again."));
+        return latest.policy() == RefreshPolicy.NONE
+                ? healed.toList()
+                : Stream.of(
+                                healed,
+                                wentFull(worked),
+                                slowdown(worked),
+                                latest.counts().constraints().stream().flatMap(rule -> spike(worked, rule, spikes)))
+                        .flatMap(findings -> findings)
+                        .toList();
     }
 
     /** Rates are among new rows, so a rebuild is compared only when it brings more violations than stood before. */
     private static Stream<Finding> spike(List<Outcome> worked, ConstraintCount rule, Map<String, Long> spikes) {
         Outcome latest = worked.get(0);
-        List<Outcome> earlier = worked.stream().skip(1).filter(outcome -> outcome.rule(rule.name()).isPresent()).toList();
-        double[] rates = earlier.stream().filter(outcome -> outcome.counts().rowsProcessed() > 0).mapToDouble(outcome -> rate(outcome, outcome.rule(rule.name()).orElseThrow())).toArray();
+        List<Outcome> earlier = worked.stream()
+                .skip(1)
+                .filter(outcome -> outcome.rule(rule.name()).isPresent())
+                .toList();
+        double[] rates = earlier.stream()
+                .filter(outcome -> outcome.counts().rowsProcessed() > 0)
+                .mapToDouble(outcome -> rate(outcome, outcome.rule(rule.name()).orElseThrow()))
+                .toArray();
         if (rates.length == 0) {
             return Stream.empty();
         }
@@ -69,30 +105,76 @@ final class Insights {
         Long before = spikes.get(rule.name());
         if (before != null) {
             boolean over = rule.standing() <= before || (latest.counts().rowsProcessed() > 0 && !high);
-            return over ? Stream.of(new Finding(Alert.Kind.VIOLATION_SPIKE, rule.name(), false, rule.name() + " is back to normal, with " + rule.standing() + " violations standing.")) : Stream.empty();
+            return over
+                    ? Stream.of(new Finding(
+                            Alert.Kind.VIOLATION_SPIKE,
+                            rule.name(),
+                            false,
+                            rule.name() + " is back to normal, with " + rule.standing() + " violations standing."))
+                    : Stream.empty();
         }
-        boolean fresh = latest.policy() == RefreshPolicy.INCREMENTAL || rule.standing() > earlier.get(0).rule(rule.name()).orElseThrow().standing();
-        return high && fresh && rule.violations() >= SPIKE_ROWS ? Stream.of(new Finding(Alert.Kind.VIOLATION_SPIKE, rule.name(), true, String.format(Locale.ROOT, "%s is broken by %.1f%% of %d new rows, and usually by %.1f%%.", rule.name(), 100 * rate(latest, rule), latest.counts().rowsProcessed(), 100 * usual))) : Stream.empty();
+        boolean fresh = latest.policy() == RefreshPolicy.INCREMENTAL
+                || rule.standing()
+                        > earlier.get(0).rule(rule.name()).orElseThrow().standing();
+        return high && fresh && rule.violations() >= SPIKE_ROWS
+                ? Stream.of(new Finding(
+                        Alert.Kind.VIOLATION_SPIKE,
+                        rule.name(),
+                        true,
+                        String.format(
+                                Locale.ROOT,
+                                "%s is broken by %.1f%% of %d new rows, and usually by %.1f%%.",
+                                rule.name(),
+                                100 * rate(latest, rule),
+                                latest.counts().rowsProcessed(),
+                                100 * usual)))
+                : Stream.empty();
     }
 
     private static Stream<Finding> wentFull(List<Outcome> worked) {
         if (worked.get(0).policy() == RefreshPolicy.INCREMENTAL) {
             return Stream.of(new Finding(Alert.Kind.WENT_FULL, "", false, "The view is incremental again."));
         }
-        List<Outcome> unasked = worked.stream().filter(outcome -> !EXPECTED_FULL.contains(outcome.reason())).toList();
-        long streak = unasked.stream().takeWhile(outcome -> outcome.policy() == RefreshPolicy.FULL).count();
-        return streak >= IN_A_ROW && streak < unasked.size() ? Stream.of(new Finding(Alert.Kind.WENT_FULL, "", true, "The view was incremental, and its last " + streak + " refreshes were full (" + unasked.get(0).reason() + ").")) : Stream.empty();
+        List<Outcome> unasked = worked.stream()
+                .filter(outcome -> !EXPECTED_FULL.contains(outcome.reason()))
+                .toList();
+        long streak = unasked.stream()
+                .takeWhile(outcome -> outcome.policy() == RefreshPolicy.FULL)
+                .count();
+        return streak >= IN_A_ROW && streak < unasked.size()
+                ? Stream.of(new Finding(
+                        Alert.Kind.WENT_FULL,
+                        "",
+                        true,
+                        "The view was incremental, and its last " + streak + " refreshes were full ("
+                                + unasked.get(0).reason() + ")."))
+                : Stream.empty();
     }
 
     private static Stream<Finding> slowdown(List<Outcome> worked) {
-        List<Long> times = worked.stream().filter(outcome -> outcome.policy() == worked.get(0).policy()).map(Outcome::durationMillis).toList();
+        List<Long> times = worked.stream()
+                .filter(outcome -> outcome.policy() == worked.get(0).policy())
+                .map(Outcome::durationMillis)
+                .toList();
         if (times.size() < 3 * IN_A_ROW) {
             return Stream.empty();
         }
         double usual = com.google.common.math.Quantiles.median().compute(times.subList(IN_A_ROW, times.size()));
-        long slow = times.stream().limit(IN_A_ROW).filter(time -> time > Math.max(SLOW_FACTOR * usual, usual + SLOW_MARGIN_MILLIS)).count();
-        return slow % IN_A_ROW != 0 ? Stream.empty() : Stream.of(new Finding(Alert.Kind.SLOWDOWN, "", slow > 0, "The last refresh took " + times.get(0) + " ms, and the usual one " + Math.round(usual) + " ms."));
+        long slow = times.stream()
+                .limit(IN_A_ROW)
+                .filter(time -> time > Math.max(SLOW_FACTOR * usual, usual + SLOW_MARGIN_MILLIS))
+                .count();
+        return slow % IN_A_ROW != 0
+                ? Stream.empty()
+                : Stream.of(new Finding(
+                        Alert.Kind.SLOWDOWN,
+                        "",
+                        slow > 0,
+                        "The last refresh took " + times.get(0) + " ms, and the usual one " + Math.round(usual)
+                                + " ms."));
     }
 
-    private static double rate(Outcome outcome, ConstraintCount rule) { return (double) rule.violations() / Math.max(1, outcome.counts().rowsProcessed()); }
+    private static double rate(Outcome outcome, ConstraintCount rule) {
+        return (double) rule.violations() / Math.max(1, outcome.counts().rowsProcessed());
+    }
 }

@@ -1,24 +1,7 @@
 package io.lakeviews.reporter;
 
-import java.time.temporal.ChronoUnit;
-import io.lakeviews.lake.DeltaLogFiles;
-import java.nio.file.Files;
-import java.util.function.Function;
-import java.io.IOException;
-import java.time.Instant;
-import io.lakeviews.contracts.json.Json;
-import io.lakeviews.lake.Lake;
-import java.util.List;
-import java.time.LocalDate;
-import java.util.Map;
-import io.lakeviews.contracts.names.NameContext;
-import java.util.Optional;
-import java.nio.file.Path;
-import io.lakeviews.contracts.changes.SourceHead;
-import io.lakeviews.contracts.names.TableName;
-import java.io.UncheckedIOException;
-import java.time.ZoneOffset;
 import static java.util.stream.Collectors.groupingBy;
+
 import io.delta.kernel.Operation;
 import io.delta.kernel.Table;
 import io.delta.kernel.Transaction;
@@ -40,6 +23,22 @@ import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
 import io.delta.kernel.types.TimestampType;
 import io.delta.kernel.utils.CloseableIterable;
+import io.lakeviews.contracts.changes.SourceHead;
+import io.lakeviews.contracts.json.Json;
+import io.lakeviews.contracts.names.NameContext;
+import io.lakeviews.contracts.names.TableName;
+import io.lakeviews.lake.DeltaLogFiles;
+import io.lakeviews.lake.Lake;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 import org.apache.hadoop.conf.Configuration;
 
 /** Each lakehouse's {@code dbo.sys_dq_metrics}: a row a refresh, with Fabric's columns. */
@@ -52,53 +51,108 @@ final class MetricsTable {
     private record Field(String name, DataType type, Function<Outcome, Object> value) {}
 
     private static final List<Field> FIELDS = List.of(
-            new Field("Namespace", StringType.STRING, outcome -> NameContext.of(outcome.view()).toString()),
+            new Field(
+                    "Namespace",
+                    StringType.STRING,
+                    outcome -> NameContext.of(outcome.view()).toString()),
             new Field("MLVName", StringType.STRING, outcome -> outcome.view().table()),
             new Field("MLVID", StringType.STRING, Outcome::viewId),
-            new Field("RefreshPolicy", StringType.STRING, outcome -> outcome.policy() == null ? "Failed" : outcome.policy().label()),
-            new Field("RefreshDate", DateType.DATE, outcome -> (int) outcome.day().toEpochDay()),
-            new Field("RefreshTimestamp", TimestampType.TIMESTAMP, outcome -> ChronoUnit.MICROS.between(Instant.EPOCH, outcome.startedAt())),
+            new Field(
+                    "RefreshPolicy",
+                    StringType.STRING,
+                    outcome -> outcome.policy() == null
+                            ? "Failed"
+                            : outcome.policy().label()),
+            new Field(
+                    "RefreshDate", DateType.DATE, outcome -> (int) outcome.day().toEpochDay()),
+            new Field(
+                    "RefreshTimestamp",
+                    TimestampType.TIMESTAMP,
+                    outcome -> ChronoUnit.MICROS.between(Instant.EPOCH, outcome.startedAt())),
             new Field("Message", StringType.STRING, Outcome::reason),
-            new Field("TotalRowsProcessed", LongType.LONG, outcome -> outcome.counts().rowsProcessed()),
-            new Field("TotalRowsDropped", LongType.LONG, outcome -> outcome.counts().rowsDropped()),
-            new Field("TotalViolations", LongType.LONG, outcome -> outcome.counts().totalViolations()),
-            new Field("ViolationsPerConstraint", StringType.STRING, outcome -> Json.write(outcome.counts().violationsByRule())));
-    private static final StructType SCHEMA = new StructType(FIELDS.stream().map(field -> new StructField(field.name(), field.type(), true)).toList());
+            new Field(
+                    "TotalRowsProcessed",
+                    LongType.LONG,
+                    outcome -> outcome.counts().rowsProcessed()),
+            new Field(
+                    "TotalRowsDropped",
+                    LongType.LONG,
+                    outcome -> outcome.counts().rowsDropped()),
+            new Field(
+                    "TotalViolations",
+                    LongType.LONG,
+                    outcome -> outcome.counts().totalViolations()),
+            new Field(
+                    "ViolationsPerConstraint",
+                    StringType.STRING,
+                    outcome -> Json.write(outcome.counts().violationsByRule())));
+    private static final StructType SCHEMA = new StructType(FIELDS.stream()
+            .map(field -> new StructField(field.name(), field.type(), true))
+            .toList());
 
     private final Lake lake;
     private final Engine kernel = DefaultEngine.create(new Configuration());
 
-    MetricsTable(Lake lake) { this.lake = lake; }
+    MetricsTable(Lake lake) {
+        this.lake = lake;
+    }
 
     /** The rows are in the order of their places. */
     void append(List<Pending> rows) {
-        rows.stream().collect(groupingBy(row -> new TableName(row.outcome().view().workspace(), row.outcome().view().lakehouse(), "dbo", "sys_dq_metrics"))).forEach((name, some) -> {
-            try {
-                if (Files.isDirectory(lake.lakehouse(NameContext.of(name)))) {
-                    append(lake.table(name), some);
-                }
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-        });
+        rows.stream()
+                .collect(groupingBy(row -> new TableName(
+                        row.outcome().view().workspace(), row.outcome().view().lakehouse(), "dbo", "sys_dq_metrics")))
+                .forEach((name, some) -> {
+                    try {
+                        if (Files.isDirectory(lake.lakehouse(NameContext.of(name)))) {
+                            append(lake.table(name), some);
+                        }
+                    } catch (IOException e) {
+                        throw new UncheckedIOException(e);
+                    }
+                });
     }
 
     private void append(Path location, List<Pending> pending) throws IOException {
         Table table = Table.forPath(kernel, location.toString());
-        boolean exists = Files.exists(DeltaLogFiles.log(location)) && DeltaLogFiles.head(location, SourceHead.MISSING).version() >= 0;
-        long done = exists ? table.getLatestSnapshot(kernel).getLatestTransactionVersion(kernel, WRITER).orElse(0L) : 0;
-        List<Outcome> rows = pending.stream().filter(row -> row.place() > done).map(Pending::outcome).toList();
+        boolean exists = Files.exists(DeltaLogFiles.log(location))
+                && DeltaLogFiles.head(location, SourceHead.MISSING).version() >= 0;
+        long done = exists
+                ? table.getLatestSnapshot(kernel)
+                        .getLatestTransactionVersion(kernel, WRITER)
+                        .orElse(0L)
+                : 0;
+        List<Outcome> rows = pending.stream()
+                .filter(row -> row.place() > done)
+                .map(Pending::outcome)
+                .toList();
         if (rows.isEmpty()) {
             return;
         }
-        TransactionBuilder builder = table.createTransactionBuilder(kernel, "Lakeviews", exists ? Operation.WRITE : Operation.CREATE_TABLE).withTransactionId(kernel, WRITER, pending.get(pending.size() - 1).place());
+        TransactionBuilder builder = table.createTransactionBuilder(
+                        kernel, "Lakeviews", exists ? Operation.WRITE : Operation.CREATE_TABLE)
+                .withTransactionId(
+                        kernel, WRITER, pending.get(pending.size() - 1).place());
         Transaction transaction = (exists ? builder : builder.withSchema(kernel, SCHEMA)).build(kernel);
         Row state = transaction.getTransactionState(kernel);
-        ColumnVector[] columns = FIELDS.stream().map(field -> DefaultGenericVector.fromArray(field.type(), rows.stream().map(field.value()).toArray())).toArray(ColumnVector[]::new);
-        var batch = Utils.singletonCloseableIterator(new FilteredColumnarBatch(new DefaultColumnarBatch(rows.size(), SCHEMA, columns), Optional.empty()));
+        ColumnVector[] columns = FIELDS.stream()
+                .map(field -> DefaultGenericVector.fromArray(
+                        field.type(), rows.stream().map(field.value()).toArray()))
+                .toArray(ColumnVector[]::new);
+        var batch = Utils.singletonCloseableIterator(
+                new FilteredColumnarBatch(new DefaultColumnarBatch(rows.size(), SCHEMA, columns), Optional.empty()));
         var target = Transaction.getWriteContext(kernel, state, Map.of());
-        var files = kernel.getParquetHandler().writeParquetFiles(target.getTargetDirectory(), Transaction.transformLogicalData(kernel, state, batch, Map.of()), target.getStatisticsColumns());
-        for (PostCommitHook hook : transaction.commit(kernel, CloseableIterable.inMemoryIterable(Transaction.generateAppendActions(kernel, state, files, target))).getPostCommitHooks()) {
+        var files = kernel.getParquetHandler()
+                .writeParquetFiles(
+                        target.getTargetDirectory(),
+                        Transaction.transformLogicalData(kernel, state, batch, Map.of()),
+                        target.getStatisticsColumns());
+        for (PostCommitHook hook : transaction
+                .commit(
+                        kernel,
+                        CloseableIterable.inMemoryIterable(
+                                Transaction.generateAppendActions(kernel, state, files, target)))
+                .getPostCommitHooks()) {
             if (hook.getType() == PostCommitHook.PostCommitHookType.CHECKPOINT) {
                 hook.threadSafeInvoke(kernel);
             }

@@ -1,8 +1,5 @@
 package io.lakeviews.reporter;
 
-import java.time.LocalDate;
-import java.time.ZoneOffset;
-import java.util.Optional;
 import static java.util.Objects.requireNonNull;
 
 import io.lakeviews.contracts.names.TableName;
@@ -13,7 +10,10 @@ import io.lakeviews.contracts.refresh.RefreshPolicy;
 import io.lakeviews.contracts.refresh.RefreshResult;
 import io.lakeviews.contracts.views.Constraint;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,9 +30,15 @@ record Outcome(
         @Nullable RefreshPolicy policy,
         String reason,
         RefreshCounts counts) {
-    Optional<ConstraintCount> rule(String name) { return counts.constraints().stream().filter(rule -> rule.name().equals(name)).findAny(); }
+    Optional<ConstraintCount> rule(String name) {
+        return counts.constraints().stream()
+                .filter(rule -> rule.name().equals(name))
+                .findAny();
+    }
 
-    LocalDate day() { return LocalDate.ofInstant(startedAt, ZoneOffset.UTC); }
+    LocalDate day() {
+        return LocalDate.ofInstant(startedAt, ZoneOffset.UTC);
+    }
 
     static Outcome of(RefreshResult result) {
         RefreshOutcome outcome = result.outcome();

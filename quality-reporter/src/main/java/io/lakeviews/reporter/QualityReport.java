@@ -1,13 +1,12 @@
 package io.lakeviews.reporter;
 
-import io.lakeviews.contracts.refresh.ConstraintCount;
 import static java.util.stream.Collectors.groupingBy;
 
 import io.lakeviews.contracts.names.TableName;
+import io.lakeviews.contracts.refresh.ConstraintCount;
 import io.lakeviews.contracts.refresh.RefreshCounts;
 import io.lakeviews.contracts.views.Constraint;
 import java.time.LocalDate;
-import java.time.ZoneOffset;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,7 +37,13 @@ public record QualityReport(Totals totals, Map<LocalDate, Totals> days, List<Vie
     public record View(TableName view, Totals totals) {}
 
     /** {@code standing} is from the last refresh that succeeded. */
-    public record Rule(TableName view, String constraint, Constraint.Action action, long violations, long standing, Map<LocalDate, Long> days) {}
+    public record Rule(
+            TableName view,
+            String constraint,
+            Constraint.Action action,
+            long violations,
+            long standing,
+            Map<LocalDate, Long> days) {}
 
     /** The outcomes are in the order of time. */
     static QualityReport of(List<Outcome> outcomes) {
@@ -46,9 +51,18 @@ public record QualityReport(Totals totals, Map<LocalDate, Totals> days, List<Vie
         for (Outcome outcome : outcomes) {
             for (ConstraintCount count : outcome.counts().constraints()) {
                 List<Object> key = List.of(outcome.view(), count.name());
-                Rule old = rules.getOrDefault(key, new Rule(outcome.view(), count.name(), count.action(), 0, 0, new TreeMap<>()));
+                Rule old = rules.getOrDefault(
+                        key, new Rule(outcome.view(), count.name(), count.action(), 0, 0, new TreeMap<>()));
                 old.days().merge(outcome.day(), count.violations(), Long::sum);
-                rules.put(key, new Rule(old.view(), old.constraint(), count.action(), old.violations() + count.violations(), outcome.policy() == null ? old.standing() : count.standing(), old.days()));
+                rules.put(
+                        key,
+                        new Rule(
+                                old.view(),
+                                old.constraint(),
+                                count.action(),
+                                old.violations() + count.violations(),
+                                outcome.policy() == null ? old.standing() : count.standing(),
+                                old.days()));
             }
         }
         return new QualityReport(

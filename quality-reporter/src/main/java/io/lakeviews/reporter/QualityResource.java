@@ -1,13 +1,13 @@
 package io.lakeviews.reporter;
 
 import io.lakeviews.contracts.alerts.Alert;
-import java.util.List;
 import io.lakeviews.contracts.names.TableName;
 import jakarta.ws.rs.DefaultValue;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.QueryParam;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -20,8 +20,11 @@ public class QualityResource {
         this.reporter = reporter;
     }
 
-    @GET @Path("alerts")
-    public List<Alert> openAlerts() { return reporter.openAlerts(); }
+    @GET
+    @Path("alerts")
+    public List<Alert> openAlerts() {
+        return reporter.openAlerts();
+    }
 
     @GET
     public QualityReport report(

@@ -32,7 +32,10 @@ final class RefreshMetrics {
         registry.counter("mlv_rows_processed", view).inc(outcome.counts().rowsProcessed());
         registry.counter("mlv_rows_dropped", view).inc(outcome.counts().rowsDropped());
         registry.counter("mlv_files_processed", view).inc(outcome.counts().filesProcessed());
-        outcome.counts().constraints().forEach(rule -> registry.counter("mlv_constraint_violations", tags(outcome, rule)).inc(rule.violations()));
+        outcome.counts()
+                .constraints()
+                .forEach(rule -> registry.counter("mlv_constraint_violations", tags(outcome, rule))
+                        .inc(rule.violations()));
         if (outcome.policy() != null) {
             showStanding(outcome);
         }
@@ -40,7 +43,9 @@ final class RefreshMetrics {
 
     void showStanding(Outcome outcome) {
         // A rule that the view has lost stands at nothing.
-        standing.keySet().removeIf(key -> key.contains(Metrics.view(outcome.view())) && outcome.rule(key.get(1).getTagValue()).isEmpty());
+        standing.keySet()
+                .removeIf(key -> key.contains(Metrics.view(outcome.view()))
+                        && outcome.rule(key.get(1).getTagValue()).isEmpty());
         for (ConstraintCount rule : outcome.counts().constraints()) {
             Tag[] tags = tags(outcome, rule);
             standing.put(List.of(tags), rule.standing());
@@ -49,7 +54,11 @@ final class RefreshMetrics {
     }
 
     private static Tag[] tags(Outcome outcome, ConstraintCount rule) {
-        return new Tag[] {Metrics.view(outcome.view()), new Tag("constraint", rule.name()), new Tag("action", rule.action().name())};
+        return new Tag[] {
+            Metrics.view(outcome.view()),
+            new Tag("constraint", rule.name()),
+            new Tag("action", rule.action().name())
+        };
     }
 
     void forget(TableName view) {

@@ -1,10 +1,11 @@
 package io.lakeviews.reporter;
 
 import io.smallrye.config.ConfigMapping;
+import io.smallrye.config.WithDefault;
+import java.net.URI;
 import java.time.Duration;
 import java.util.Optional;
-import java.net.URI;
-import io.smallrye.config.WithDefault;
+
 /** Where the reporter's findings go. */
 @ConfigMapping(prefix = "mlv.reporter")
 public interface ReporterConfig {

@@ -1,33 +1,34 @@
 package io.lakeviews.reporter;
 
-import io.lakeviews.contracts.refresh.RefreshPolicy;
 import io.lakeviews.contracts.alerts.Alert;
-import jakarta.enterprise.context.ApplicationScoped;
-import java.util.ArrayList;
-import io.smallrye.reactive.messaging.annotations.Blocking;
-import io.lakeviews.contracts.errors.CommonError;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import io.lakeviews.support.Database;
-import java.time.Duration;
-import io.lakeviews.support.kafka.Events;
-import org.eclipse.microprofile.reactive.messaging.Incoming;
-import java.time.Instant;
-import io.lakeviews.contracts.json.Json;
 import io.lakeviews.contracts.alerts.LagReport;
-import io.lakeviews.lake.Lake;
-import java.util.List;
-import jakarta.enterprise.event.Observes;
-import java.util.Optional;
-import jakarta.annotation.PreDestroy;
+import io.lakeviews.contracts.errors.CommonError;
+import io.lakeviews.contracts.json.Json;
+import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.contracts.refresh.RefreshCommand;
+import io.lakeviews.contracts.refresh.RefreshPolicy;
 import io.lakeviews.contracts.refresh.RefreshResult;
+import io.lakeviews.lake.Lake;
+import io.lakeviews.support.Database;
 import io.lakeviews.support.ServerConfig;
 import io.lakeviews.support.Service;
-import io.quarkus.runtime.StartupEvent;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
-import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.support.Ticker;
+import io.lakeviews.support.kafka.Events;
+import io.quarkus.runtime.StartupEvent;
+import io.smallrye.reactive.messaging.annotations.Blocking;
+import jakarta.annotation.PreDestroy;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.enterprise.event.Observes;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.eclipse.microprofile.reactive.messaging.Incoming;
+
 /** Records each command's result once, in one transaction with all that follows from it. */
 @ApplicationScoped
 class ReporterService {
@@ -47,13 +48,21 @@ class ReporterService {
         this.events = events;
         this.database = new Database(server, "quality");
         this.alerts = new Alerts(database, events, config.webhook());
-        Supplier<MetricsTable> table = com.google.common.base.Suppliers.memoize(() -> new MetricsTable(new Lake(server.lake())));
-        storing.every(Duration.ofHours(1), () -> database.update(List.of(Database.Update.of("DELETE FROM quality.results WHERE started_at < ?", Instant.now().minus(HISTORY).toEpochMilli()))));
+        Supplier<MetricsTable> table =
+                com.google.common.base.Suppliers.memoize(() -> new MetricsTable(new Lake(server.lake())));
+        storing.every(
+                Duration.ofHours(1),
+                () -> database.update(List.of(Database.Update.of(
+                        "DELETE FROM quality.results WHERE started_at < ?",
+                        Instant.now().minus(HISTORY).toEpochMilli()))));
         storing.every(config.metricsTableInterval(), () -> {
-            List<MetricsTable.Pending> rows = database.read(MetricsTable.Pending.class, "SELECT body FROM quality.table_rows ORDER BY place LIMIT 100000");
+            List<MetricsTable.Pending> rows = database.read(
+                    MetricsTable.Pending.class, "SELECT body FROM quality.table_rows ORDER BY place LIMIT 100000");
             if (!rows.isEmpty()) {
                 table.get().append(rows);
-                database.update(List.of(Database.Update.of("DELETE FROM quality.table_rows WHERE place <= ?", rows.get(rows.size() - 1).place())));
+                database.update(List.of(Database.Update.of(
+                        "DELETE FROM quality.table_rows WHERE place <= ?",
+                        rows.get(rows.size() - 1).place())));
             }
         });
         publishing.every(DELIVERY, alerts::publish);
@@ -71,17 +80,27 @@ class ReporterService {
 
     @Incoming("reporter-results")
     @Blocking
-    void onResult(ConsumerRecord<String, String> message) { events.consume(message, RefreshResult.class, this::record); }
+    void onResult(ConsumerRecord<String, String> message) {
+        events.consume(message, RefreshResult.class, this::record);
+    }
 
     @Incoming("reporter-lags")
     @Blocking
-    void onLag(ConsumerRecord<String, String> message) { events.consume(message, LagReport.class, lag -> database.update(alerts.judge(lag))); }
-
-    QualityReport report(Duration period, Optional<TableName> view) {
-        return QualityReport.of(database.read(Outcome.class, "SELECT body FROM quality.results WHERE started_at >= ? AND ? IN ('', view_name) ORDER BY started_at", Instant.now().minus(period).toEpochMilli(), view.map(TableName::toString).orElse("")));
+    void onLag(ConsumerRecord<String, String> message) {
+        events.consume(message, LagReport.class, lag -> database.update(alerts.judge(lag)));
     }
 
-    List<Alert> openAlerts() { return alerts.open(); }
+    QualityReport report(Duration period, Optional<TableName> view) {
+        return QualityReport.of(database.read(
+                Outcome.class,
+                "SELECT body FROM quality.results WHERE started_at >= ? AND ? IN ('', view_name) ORDER BY started_at",
+                Instant.now().minus(period).toEpochMilli(),
+                view.map(TableName::toString).orElse("")));
+    }
+
+    List<Alert> openAlerts() {
+        return alerts.open();
+    }
 
     @PreDestroy
     void stop() {
@@ -94,28 +113,50 @@ class ReporterService {
         Database.Update forget = Database.Update.of("DELETE FROM quality.standing WHERE view_name = ?", view);
         if (!result.action().refreshes()) {
             if (result.failure() == null) {
-                database.update(Stream.concat(Stream.of(forget), alerts.clearAll(result.name()).stream()).toList());
+                database.update(Stream.concat(Stream.of(forget), alerts.clearAll(result.name()).stream())
+                        .toList());
                 metrics.forget(result.name());
             }
             return;
         }
         Outcome outcome = Outcome.of(result);
         // A command that found nothing to do, or failed, may do work when it is delivered again.
-        String id = result.commandId() + "/" + (outcome.policy() == null ? "failed" : outcome.policy() == RefreshPolicy.NONE ? "skipped" : "done");
-        if (!database.read(Outcome.class, "SELECT body FROM quality.results WHERE command_id = ?", id).isEmpty()) {
+        String id = result.commandId() + "/"
+                + (outcome.policy() == null ? "failed" : outcome.policy() == RefreshPolicy.NONE ? "skipped" : "done");
+        if (!database.read(Outcome.class, "SELECT body FROM quality.results WHERE command_id = ?", id)
+                .isEmpty()) {
             return;
         }
-        List<Database.Update> updates = new ArrayList<>(List.of(Database.Update.of("INSERT INTO quality.results VALUES (?, ?, ?, ?)", id, view, result.startedAt().toEpochMilli(), Json.write(outcome))));
+        List<Database.Update> updates = new ArrayList<>(List.of(Database.Update.of(
+                "INSERT INTO quality.results VALUES (?, ?, ?, ?)",
+                id,
+                view,
+                result.startedAt().toEpochMilli(),
+                Json.write(outcome))));
         if (result.action() != RefreshCommand.Action.LAND) {
-            updates.add(Database.Update.of("INSERT INTO quality.table_rows VALUES (?, ?)", ++place, Json.write(new MetricsTable.Pending(place, outcome))));
+            updates.add(Database.Update.of(
+                    "INSERT INTO quality.table_rows VALUES (?, ?)",
+                    ++place,
+                    Json.write(new MetricsTable.Pending(place, outcome))));
         }
         if (outcome.policy() != null && !outcome.counts().constraints().isEmpty()) {
-            updates.addAll(List.of(forget, Database.Update.of("INSERT INTO quality.standing VALUES (?, ?)", view, Json.write(outcome))));
+            updates.addAll(List.of(
+                    forget,
+                    Database.Update.of("INSERT INTO quality.standing VALUES (?, ?)", view, Json.write(outcome))));
         }
         // A definition on trial, or a cancel, says nothing about the view's health.
-        if (outcome.policy() != null || !(result.cause() == RefreshCommand.Cause.DEFINITION || outcome.reason().equals(CommonError.CANCELLED.name()))) {
-            List<Outcome> earlier = database.read(Outcome.class, "SELECT body FROM quality.results WHERE view_name = ? ORDER BY view_name DESC, started_at DESC LIMIT ?", view, Insights.HISTORY);
-            updates.addAll(alerts.judge(Stream.concat(Stream.of(outcome), earlier.stream().filter(other -> other.viewId().equals(outcome.viewId()))).toList()));
+        if (outcome.policy() != null
+                || !(result.cause() == RefreshCommand.Cause.DEFINITION
+                        || outcome.reason().equals(CommonError.CANCELLED.name()))) {
+            List<Outcome> earlier = database.read(
+                    Outcome.class,
+                    "SELECT body FROM quality.results WHERE view_name = ? ORDER BY view_name DESC, started_at DESC LIMIT ?",
+                    view,
+                    Insights.HISTORY);
+            updates.addAll(alerts.judge(Stream.concat(
+                            Stream.of(outcome),
+                            earlier.stream().filter(other -> other.viewId().equals(outcome.viewId())))
+                    .toList()));
         }
         database.update(updates);
         metrics.record(outcome);

@@ -1,18 +1,20 @@
 package io.lakeviews.reporter;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.lakeviews.contracts.alerts.Alert;
-import java.util.ArrayList;
-import io.lakeviews.contracts.views.Constraint;
+import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.contracts.refresh.ConstraintCount;
-import java.time.Instant;
-import java.util.List;
-import java.util.Map;
 import io.lakeviews.contracts.refresh.Reason;
 import io.lakeviews.contracts.refresh.RefreshCounts;
 import io.lakeviews.contracts.refresh.RefreshPolicy;
-import io.lakeviews.contracts.names.TableName;
+import io.lakeviews.contracts.views.Constraint;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class InsightsTest {
     private final List<Outcome> history = new ArrayList<>();
 
@@ -44,19 +46,37 @@ class InsightsTest {
     @Test
     void noticesThreeSlowRefreshesInARow() {
         for (long millis : new long[] {100, 100, 9000, 100, 100, 100, 100, 5000, 5000}) {
-            assertThat(judge(RefreshPolicy.INCREMENTAL, "SOURCE_CHANGED", millis, RefreshCounts.NONE)).isEmpty();
+            assertThat(judge(RefreshPolicy.INCREMENTAL, "SOURCE_CHANGED", millis, RefreshCounts.NONE))
+                    .isEmpty();
         }
-        assertThat(judge(RefreshPolicy.INCREMENTAL, "SOURCE_CHANGED", 5000, RefreshCounts.NONE)).containsExactly(Alert.Kind.SLOWDOWN);
+        assertThat(judge(RefreshPolicy.INCREMENTAL, "SOURCE_CHANGED", 5000, RefreshCounts.NONE))
+                .containsExactly(Alert.Kind.SLOWDOWN);
     }
 
     private List<Alert.Kind> add(Reason reason, long rows, long violations, long standing) {
-        return judge(reason.policy(), reason.name(), 1, new RefreshCounts(rows, violations, 0, 0, 0, 0, List.of(new ConstraintCount("rule", Constraint.Action.DROP, violations, standing))));
+        return judge(
+                reason.policy(),
+                reason.name(),
+                1,
+                new RefreshCounts(
+                        rows,
+                        violations,
+                        0,
+                        0,
+                        0,
+                        0,
+                        List.of(new ConstraintCount("rule", Constraint.Action.DROP, violations, standing))));
     }
 
-    private List<Alert.Kind> fail(String code) { return judge(null, code, 1, RefreshCounts.NONE); }
+    private List<Alert.Kind> fail(String code) {
+        return judge(null, code, 1, RefreshCounts.NONE);
+    }
 
     private List<Alert.Kind> judge(RefreshPolicy policy, String reason, long millis, RefreshCounts counts) {
         history.add(0, new Outcome(TableName.parse("v"), "id", Instant.EPOCH, millis, policy, reason, counts));
-        return Insights.of(history, Map.of()).stream().filter(Insights.Finding::holds).map(Insights.Finding::kind).toList();
+        return Insights.of(history, Map.of()).stream()
+                .filter(Insights.Finding::holds)
+                .map(Insights.Finding::kind)
+                .toList();
     }
 }

@@ -1,15 +1,14 @@
 package io.lakeviews.system;
 
-import io.lakeviews.contracts.alerts.Alert;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import io.lakeviews.contracts.json.Json;
-import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.lakeviews.cli.ApiClient;
 import io.lakeviews.cli.LocalServer;
+import io.lakeviews.contracts.alerts.Alert;
+import io.lakeviews.contracts.json.Json;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -17,6 +16,8 @@ import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 
 /** The one all-in-one server that the tests of a run share. */
@@ -44,18 +45,24 @@ final class AllInOne {
     }
 
     private static Path newHome() throws IOException {
-        com.sun.net.httpserver.HttpServer webhook = com.sun.net.httpserver.HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        com.sun.net.httpserver.HttpServer webhook =
+                com.sun.net.httpserver.HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         webhook.createContext("/", call -> {
             ALERTS.add(Json.read(new String(call.getRequestBody().readAllBytes(), UTF_8), Alert.class));
             call.sendResponseHeaders(204, -1);
         });
         webhook.start();
         Path folder = Checkout.temporary();
-        Files.writeString(folder.resolve("mlv.properties"), "mlv.reporter.webhook=http://127.0.0.1:" + webhook.getAddress().getPort() + "/\nmlv.reporter.metrics-table-interval=3s\n");
+        Files.writeString(
+                folder.resolve("mlv.properties"),
+                "mlv.reporter.webhook=http://127.0.0.1:" + webhook.getAddress().getPort()
+                        + "/\nmlv.reporter.metrics-table-interval=3s\n");
         return folder;
     }
 
-    static String consoleLink() throws IOException { return process.consoleLink(); }
+    static String consoleLink() throws IOException {
+        return process.consoleLink();
+    }
 
     static Path home() {
         return home;

@@ -1,9 +1,9 @@
 package io.lakeviews.system;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.lakeviews.contracts.api.Run;
 import io.lakeviews.contracts.json.Json;
 import io.lakeviews.contracts.refresh.Reason;
@@ -70,7 +70,11 @@ class AllInOneSystemIT {
         Lakehouse after = AllInOne.lakehouse("killed");
         await().untilAsserted(() -> assertThat(after.sql("SELECT * FROM total")).containsExactly("1000001,1000001"));
         assertThat(after.history("dbo.raw").get(0).outcome().reason()).isEqualTo(Reason.FIRST_BUILD);
-        await().until(() -> after.server().get("/api/quality?view=killed.dbo.raw", JsonNode.class).at("/totals/rowsProcessed").asLong() > 1_000_000);
+        await().until(() -> after.server()
+                        .get("/api/quality?view=killed.dbo.raw", JsonNode.class)
+                        .at("/totals/rowsProcessed")
+                        .asLong()
+                > 1_000_000);
         assertThat(AllInOne.mlv("files", "killed.dbo.raw").output()).contains("big.csv", "first.csv");
     }
 
@@ -88,7 +92,9 @@ class AllInOneSystemIT {
     private static Checkout.Exit kcat(String input, String... arguments) throws Exception {
         return Checkout.run(
                 input,
-                Stream.concat(Stream.of("kcat", "-q", "-F", AllInOne.home().resolve("kcat.conf")), Arrays.stream(arguments))
+                Stream.concat(
+                                Stream.of("kcat", "-q", "-F", AllInOne.home().resolve("kcat.conf")),
+                                Arrays.stream(arguments))
                         .toArray());
     }
 }

@@ -1,24 +1,25 @@
 package io.lakeviews.system;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.Arrays;
-import org.junit.jupiter.api.BeforeEach;
-import java.time.Duration;
-import java.io.File;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import io.lakeviews.contracts.json.Json;
-import io.lakeviews.contracts.api.Lineage;
-import java.util.List;
-import java.util.Map;
-import java.util.regex.Pattern;
-import java.util.Random;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import io.lakeviews.contracts.api.ViewStatus;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import io.lakeviews.contracts.api.Lineage;
+import io.lakeviews.contracts.api.ViewStatus;
+import io.lakeviews.contracts.json.Json;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.OutputType;
@@ -35,15 +36,31 @@ class ConsoleSystemIT {
 
     @BeforeEach
     void openBrowser() {
-        ChromeOptions options = new ChromeOptions().setBinary(onPath("chromium")).addArguments("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync", "--window-size=1360,1000");
+        ChromeOptions options = new ChromeOptions()
+                .setBinary(onPath("chromium"))
+                .addArguments(
+                        "--headless",
+                        "--disable-gpu",
+                        "--disable-quic",
+                        "--no-first-run",
+                        "--disable-background-networking",
+                        "--disable-component-update",
+                        "--disable-sync",
+                        "--window-size=1360,1000");
         if (System.getProperty("user.name").equals("root")) {
             options.addArguments("--no-sandbox");
         }
-        browser = new ChromeDriver(new ChromeDriverService.Builder().usingDriverExecutable(onPath("chromedriver")).build(), options);
+        browser = new ChromeDriver(
+                new ChromeDriverService.Builder()
+                        .usingDriverExecutable(onPath("chromedriver"))
+                        .build(),
+                options);
     }
 
     @AfterEach
-    void closeBrowser() { browser.quit(); }
+    void closeBrowser() {
+        browser.quit();
+    }
 
     @Test
     void followsAViewFromItsCreationToAFailureAndASchedule() throws Exception {
@@ -52,7 +69,13 @@ class ConsoleSystemIT {
         shows("sign-in", "Sign in");
         browser.get(AllInOne.consoleLink());
         shows("empty", "Needs attention");
-        assertThat(AllInOne.http("POST", "/api/sign-in", "", "{'code': '" + AllInOne.consoleLink().replaceFirst(".*/", "") + "'}").statusCode()).isEqualTo(400);
+        assertThat(AllInOne.http(
+                                "POST",
+                                "/api/sign-in",
+                                "",
+                                "{'code': '" + AllInOne.consoleLink().replaceFirst(".*/", "") + "'}")
+                        .statusCode())
+                .isEqualTo(400);
 
         Files.writeString(Files.createDirectories(house.path("Files/returns")).resolve("a.csv"), "id\n1\n");
         run("""
@@ -64,13 +87,20 @@ class ConsoleSystemIT {
                 CREATE MATERIALIZED LAKE VIEW `<b>totals` AS SELECT item, sum(amount) AS total FROM lines GROUP BY item;
                 CREATE MATERIALIZED LAKE VIEW broken (CONSTRAINT c CHEK (x)) AS SELECT 1""".formatted(HTML));
         shows("sql", "FIRST_BUILD", "SYNTAX_ERROR");
-        assertThat(browser.executeScript("const e = document.querySelector('textarea'); return e.value.slice(e.selectionStart, e.selectionEnd)")).isEqualTo("CHEK");
+        assertThat(
+                        browser.executeScript(
+                                "const e = document.querySelector('textarea'); return e.value.slice(e.selectionStart, e.selectionEnd)"))
+                .isEqualTo("CHEK");
 
         click("Lineage");
         browser.findElement(By.cssSelector("input[type=search]")).sendKeys("shop");
         shows("lineage", "<b>totals", "Files/returns/");
         house.sql("INSERT INTO shop.orders VALUES (60, 'bell', 5)");
-        await().ignoreExceptions().until(() -> browser.findElement(By.cssSelector("[data-name*='totals']")).getText().replace('\n', ' ').matches(".*2 rows ?Incremental.*"));
+        await().ignoreExceptions()
+                .until(() -> browser.findElement(By.cssSelector("[data-name*='totals']"))
+                        .getText()
+                        .replace('\n', ' ')
+                        .matches(".*2 rows ?Incremental.*"));
         shows("lineage");
 
         house.sql("INSERT INTO shop.orders VALUES (61, '" + HTML + "', 5000)");
@@ -85,7 +115,9 @@ class ConsoleSystemIT {
         click("Quality");
         shows("quality", "paid", "sane");
 
-        browser.executeCdpCommand("Emulation.setEmulatedMedia", Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", "dark"))));
+        browser.executeCdpCommand(
+                "Emulation.setEmulatedMedia",
+                Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", "dark"))));
         click("Schedules");
         browser.findElement(By.name("name")).sendKeys("nightly", Keys.ENTER);
         shows("schedules", "Daily at 06:00");
@@ -96,17 +128,29 @@ class ConsoleSystemIT {
     @Test
     void drawsALineageOfAThousandViews() throws Exception {
         browser.get(AllInOne.lakehouse("main").server().url());
-        browser.findElement(By.name("token")).sendKeys(Files.readString(AllInOne.home().resolve("token")), Keys.ENTER);
+        browser.findElement(By.name("token"))
+                .sendKeys(Files.readString(AllInOne.home().resolve("token")), Keys.ENTER);
         shows("signed-in", "Needs attention");
         // Only the drawing is under test, so the page is handed the graph.
         Random random = new Random(1);
-        List<Lineage.Node> nodes = IntStream.range(0, 2000).mapToObj(i -> new Lineage.Node("n" + i, i < 1000 ? "table" : "view", i < 1000 ? null : ViewStatus.State.Fresh, null)).toList();
-        List<Lineage.Edge> edges = IntStream.range(1000, 2000).boxed().flatMap(i -> Stream.of(i - 1000, random.nextInt(i)).map(from -> new Lineage.Edge("n" + from, "n" + i))).toList();
+        List<Lineage.Node> nodes = IntStream.range(0, 2000)
+                .mapToObj(i -> new Lineage.Node(
+                        "n" + i, i < 1000 ? "table" : "view", i < 1000 ? null : ViewStatus.State.Fresh, null))
+                .toList();
+        List<Lineage.Edge> edges = IntStream.range(1000, 2000)
+                .boxed()
+                .flatMap(i -> Stream.of(i - 1000, random.nextInt(i)).map(from -> new Lineage.Edge("n" + from, "n" + i)))
+                .toList();
         long start = System.nanoTime();
-        browser.executeScript("const real = fetch, graph = arguments[0]; fetch = (path, how) => path === 'api/lineage' ? Promise.resolve(new Response(graph)) : real(path, how); location.hash = '#/lineage'", Json.write(new Lineage(nodes, edges)));
-        await().pollInterval(Duration.ofMillis(20)).until(() -> browser.executeScript("return document.querySelectorAll('.node').length").equals(2000L));
+        browser.executeScript(
+                "const real = fetch, graph = arguments[0]; fetch = (path, how) => path === 'api/lineage' ? Promise.resolve(new Response(graph)) : real(path, how); location.hash = '#/lineage'",
+                Json.write(new Lineage(nodes, edges)));
+        await().pollInterval(Duration.ofMillis(20))
+                .until(() -> browser.executeScript("return document.querySelectorAll('.node').length")
+                        .equals(2000L));
         browser.getScreenshotAs(OutputType.BYTES);
-        System.out.println("A lineage of 1,000 views was drawn in " + Duration.ofNanos(System.nanoTime() - start).toMillis() + " ms");
+        System.out.println("A lineage of 1,000 views was drawn in "
+                + Duration.ofNanos(System.nanoTime() - start).toMillis() + " ms");
         browser.findElement(By.cssSelector("input[type=search]")).sendKeys("n1999");
         await().until(() -> browser.findElements(By.className("node")).size() < 100);
     }
@@ -125,12 +169,29 @@ class ConsoleSystemIT {
     }
 
     private void shows(String screenshot, String... texts) throws IOException {
-        await().atMost(Duration.ofSeconds(60)).ignoreExceptions().untilAsserted(() -> assertThat(browser.findElement(By.tagName("main")).getText().replaceAll("\\s+", " ")).doesNotContain("Loading").contains(Stream.concat(Stream.of(""), Arrays.stream(texts)).toList()));
-        assertThat(browser.findElements(By.cssSelector("img, b"))).extracting(WebElement::getTagName).isEmpty();
-        Files.write(Files.createDirectories(Checkout.ROOT.resolve("system-tests/target/screenshots")).resolve(screenshot + ".png"), browser.getScreenshotAs(OutputType.BYTES));
+        await().atMost(Duration.ofSeconds(60))
+                .ignoreExceptions()
+                .untilAsserted(() -> assertThat(browser.findElement(By.tagName("main"))
+                                .getText()
+                                .replaceAll("\\s+", " "))
+                        .doesNotContain("Loading")
+                        .contains(Stream.concat(Stream.of(""), Arrays.stream(texts))
+                                .toList()));
+        assertThat(browser.findElements(By.cssSelector("img, b")))
+                .extracting(WebElement::getTagName)
+                .isEmpty();
+        Files.write(
+                Files.createDirectories(Checkout.ROOT.resolve("system-tests/target/screenshots"))
+                        .resolve(screenshot + ".png"),
+                browser.getScreenshotAs(OutputType.BYTES));
     }
 
     private static File onPath(String program) {
-        return Pattern.compile(File.pathSeparator).splitAsStream(System.getenv("PATH")).map(folder -> new File(folder, program)).filter(File::canExecute).findFirst().orElseThrow();
+        return Pattern.compile(File.pathSeparator)
+                .splitAsStream(System.getenv("PATH"))
+                .map(folder -> new File(folder, program))
+                .filter(File::canExecute)
+                .findFirst()
+                .orElseThrow();
     }
 }

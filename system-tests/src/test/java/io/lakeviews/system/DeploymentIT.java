@@ -1,46 +1,82 @@
 package io.lakeviews.system;
 
-import java.util.Arrays;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.lakeviews.lake.DeltaLogFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
+
 class DeploymentIT {
     @Test
-    void deploysAFolderToTwoLakehousesAndChangesOnlyWhatDiffers(@TempDir Path folder, @TempDir Path exported) throws Exception {
+    void deploysAFolderToTwoLakehousesAndChangesOnlyWhatDiffers(@TempDir Path folder, @TempDir Path exported)
+            throws Exception {
         Lakehouse test = AllInOne.lakehouse("staging");
         Lakehouse live = AllInOne.lakehouse("live");
         test.sql("CREATE TABLE t AS SELECT id FROM range(10)");
-        live.sql("CREATE TABLE t AS SELECT id FROM range(10); CREATE SCHEMA gold; CREATE TABLE gold.total AS SELECT 0L AS old");
-        Path total = Files.writeString(Files.createDirectory(folder.resolve("gold")).resolve("total.sql"), "SELECT sum(id) AS total FROM silver.kept");
-        Path kept = Files.writeString(folder.resolve("z.sql"), "CREATE SCHEMA silver; USE silver; DROP MATERIALIZED LAKE VIEW IF EXISTS kept;\nCREATE MATERIALIZED LAKE VIEW IF NOT EXISTS kept AS SELECT id FROM dbo.t WHERE id >= ${least}; DELETE FROM dbo.t");
+        live.sql(
+                "CREATE TABLE t AS SELECT id FROM range(10); CREATE SCHEMA gold; CREATE TABLE gold.total AS SELECT 0L AS old");
+        Path total = Files.writeString(
+                Files.createDirectory(folder.resolve("gold")).resolve("total.sql"),
+                "SELECT sum(id) AS total FROM silver.kept");
+        Path kept = Files.writeString(
+                folder.resolve("z.sql"),
+                "CREATE SCHEMA silver; USE silver; DROP MATERIALIZED LAKE VIEW IF EXISTS kept;\nCREATE MATERIALIZED LAKE VIEW IF NOT EXISTS kept AS SELECT id FROM dbo.t WHERE id >= ${least}; DELETE FROM dbo.t");
 
-        assertThat(mlv("plan", folder, "staging", "least=8").output()).containsSubsequence("create_schema", "create,default.staging.silver.kept", "create,default.staging.gold.total", "not_run,DELETE");
+        assertThat(mlv("plan", folder, "staging", "least=8").output())
+                .containsSubsequence(
+                        "create_schema",
+                        "create,default.staging.silver.kept",
+                        "create,default.staging.gold.total",
+                        "not_run,DELETE");
         assertThat(test.path("Tables/silver")).doesNotExist();
         assertThat(mlv("apply", folder, "staging", "least=8").status()).isZero();
         assertThat(mlv("apply", folder, "live", "least=5").output()).contains("NAME_IS_A_TABLE");
         assertThat(mlv("apply", folder, "live", "least=5", "--adopt").status()).isZero();
         assertThat(test.sql("SELECT * FROM gold.total")).containsExactly("17");
-        assertThat(live.sql("SELECT * FROM gold.total UNION ALL SELECT * FROM gold.total VERSION AS OF 0")).containsExactlyInAnyOrder("35", "0");
+        assertThat(live.sql("SELECT * FROM gold.total UNION ALL SELECT * FROM gold.total VERSION AS OF 0"))
+                .containsExactlyInAnyOrder("35", "0");
 
-        assertThat(mlv("apply", folder, "staging", "least=8").output()).contains("unchanged").doesNotContain("create", "rebuild");
+        assertThat(mlv("apply", folder, "staging", "least=8").output())
+                .contains("unchanged")
+                .doesNotContain("create", "rebuild");
         Files.writeString(total, "SELECT nope FROM silver.kept");
         assertThat(mlv("apply", folder, "staging", "least=1").status()).isEqualTo(1);
-        assertThat(Stream.of("silver/kept", "gold/total").map(view -> DeltaLogFiles.commit(test.path("Tables/" + view), 1))).noneMatch(Files::exists);
+        assertThat(Stream.of("silver/kept", "gold/total")
+                        .map(view -> DeltaLogFiles.commit(test.path("Tables/" + view), 1)))
+                .noneMatch(Files::exists);
 
-        assertThat(AllInOne.mlv("export", exported.toString(), "--lakehouse", "staging").status()).isZero();
-        assertThat(mlv("plan", exported, "staging", "none=0").output().lines().skip(1)).hasSize(2).allMatch(line -> line.startsWith("unchanged"));
+        assertThat(AllInOne.mlv("export", exported.toString(), "--lakehouse", "staging")
+                        .status())
+                .isZero();
+        assertThat(mlv("plan", exported, "staging", "none=0").output().lines().skip(1))
+                .hasSize(2)
+                .allMatch(line -> line.startsWith("unchanged"));
         Files.delete(total);
         Files.writeString(kept, "CREATE MATERIALIZED LAKE VIEW silver.kept AS SELECT rand() AS r FROM t");
-        assertThat(mlv("plan", folder, "staging", "none=0").output()).contains("Stops being incremental", "broken,default.staging.gold.total");
-        assertThat(mlv("apply", folder, "staging", "none=0", "--prune").output()).contains("rebuild", "drop,default.staging.gold.total");
+        assertThat(mlv("plan", folder, "staging", "none=0").output())
+                .contains("Stops being incremental", "broken,default.staging.gold.total");
+        assertThat(mlv("apply", folder, "staging", "none=0", "--prune").output())
+                .contains("rebuild", "drop,default.staging.gold.total");
         assertThat(test.path("Tables/gold/total")).doesNotExist();
     }
 
-    private static Checkout.Exit mlv(String command, Path folder, String lakehouse, String variable, String... flags) throws Exception {
-        return AllInOne.mlv(Stream.concat(Stream.of(command, folder.toString(), "--lakehouse", lakehouse, "--var", variable, "--format", "csv"), Arrays.stream(flags)).toArray(String[]::new));
+    private static Checkout.Exit mlv(String command, Path folder, String lakehouse, String variable, String... flags)
+            throws Exception {
+        return AllInOne.mlv(Stream.concat(
+                        Stream.of(
+                                command,
+                                folder.toString(),
+                                "--lakehouse",
+                                lakehouse,
+                                "--var",
+                                variable,
+                                "--format",
+                                "csv"),
+                        Arrays.stream(flags))
+                .toArray(String[]::new));
     }
 }

@@ -3,8 +3,6 @@ package io.lakeviews.system;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lakeviews.cli.LocalServer;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;

@@ -3,7 +3,6 @@ package io.lakeviews.system;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lakeviews.contracts.json.Json;
-import io.lakeviews.contracts.names.NameContext;
 import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.contracts.refresh.RefreshCommand;
 import io.lakeviews.contracts.refresh.RefreshPolicy;
@@ -33,7 +32,8 @@ class RaceSystemIT {
             for (Process racer : racers) {
                 assertThat(racer.inputReader().readLine()).isEqualTo("ready");
             }
-            ViewDefinition view = ViewDefinition.of("racing", TableName.parse("v"), "SELECT n, count(*) AS c FROM t GROUP BY n");
+            ViewDefinition view =
+                    ViewDefinition.of("racing", TableName.parse("v"), "SELECT n, count(*) AS c FROM t GROUP BY n");
             for (int race = 0; race <= RACES; race++) {
                 String command = Json.write(new RefreshCommand(
                         "race-" + race,

@@ -98,11 +98,11 @@ class RunsIT {
                 .allMatch(i ->
                         house.view("dbo.small" + i).lastRefresh().outcome().policy() == RefreshPolicy.INCREMENTAL));
         assertThat(house.sql("SELECT n FROM small12")).containsExactly("2");
-        assertThat(house.server().call("POST", "/api/runs/" + run + "/cancel", null, Run.class)
+        assertThat(house.server()
+                        .call("POST", "/api/runs/" + run + "/cancel", null, Run.class)
                         .status())
                 .isIn(Run.Status.InProgress, Run.Status.Cancelled);
         await().until(() -> house.server().get("/api/runs/" + run, Run.class).status() == Run.Status.Cancelled);
-        
     }
 
     @Test

@@ -1,11 +1,9 @@
 package io.lakeviews.system;
 
-import java.util.HashMap;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Map;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.lakeviews.cli.ApiClient;
 import io.lakeviews.cli.LocalServer;
 import io.lakeviews.lake.DeltaLogFiles;
@@ -13,7 +11,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -61,20 +61,28 @@ class SeparateServicesSystemIT {
                 CREATE TABLE t AS SELECT id FROM range(10);
                 CREATE MATERIALIZED LAKE VIEW v (CONSTRAINT odd CHECK (id % 2 = 1) ON MISMATCH DROP, CONSTRAINT small CHECK (id < 99)) TBLPROPERTIES (mlv.trigger = on_demand) AS SELECT id FROM t;
                 INSERT INTO t VALUES (10), (11); REFRESH MATERIALIZED LAKE VIEW v; REFRESH MATERIALIZED LAKE VIEW v""");
-        assertThat(house.failure("INSERT INTO t VALUES (99); REFRESH MATERIALIZED LAKE VIEW v")).startsWith("CONSTRAINT_VIOLATED");
+        assertThat(house.failure("INSERT INTO t VALUES (99); REFRESH MATERIALIZED LAKE VIEW v"))
+                .startsWith("CONSTRAINT_VIOLATED");
         house.sql("DELETE FROM t WHERE id IN (0, 99); REFRESH MATERIALIZED LAKE VIEW v");
         PROCESSES.get(1).process().destroyForcibly().waitFor();
         house.sql("REFRESH MATERIALIZED LAKE VIEW v FULL");
 
         // In a new consumer group it reads every result again.
         Map<String, String> replaying = new HashMap<>(Checkout.ENVIRONMENT);
-        replaying.merge("MLV_JAVA_OPTS", " -Dmp.messaging.incoming.reporter-results.group.id=mlv.replay", String::concat);
+        replaying.merge(
+                "MLV_JAVA_OPTS", " -Dmp.messaging.incoming.reporter-results.group.id=mlv.replay", String::concat);
         PROCESSES.set(1, new LocalServer(Checkout.LAUNCHER, home, replaying, "--port", "0", "--service", "reporter"));
         reporter = PROCESSES.get(1).awaitReady();
         String standing = house.sql("SELECT count(*) FROM t WHERE id % 2 = 0").get(0);
         // 5 at first, 1 appended and 5 in the rebuild.
-        await().untilAsserted(() -> assertThat(reporter.get("/api/quality?view=counted.dbo.v", JsonNode.class).path("rules")).extracting(rule -> rule.path("constraint").asText() + " " + rule.path("violations") + " " + rule.path("standing")).containsExactly("odd 11 " + standing, "small 1 0"));
-        await().ignoreExceptions().untilAsserted(() -> assertThat(house.sql("SELECT count(*), sum(TotalViolations) FROM sys_dq_metrics")).containsExactly("5,12"));
+        await().untilAsserted(() -> assertThat(reporter.get("/api/quality?view=counted.dbo.v", JsonNode.class)
+                        .path("rules"))
+                .extracting(rule ->
+                        rule.path("constraint").asText() + " " + rule.path("violations") + " " + rule.path("standing"))
+                .containsExactly("odd 11 " + standing, "small 1 0"));
+        await().ignoreExceptions()
+                .untilAsserted(() -> assertThat(house.sql("SELECT count(*), sum(TotalViolations) FROM sys_dq_metrics"))
+                        .containsExactly("5,12"));
     }
 
     @Test

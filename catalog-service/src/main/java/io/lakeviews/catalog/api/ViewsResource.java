@@ -124,10 +124,7 @@ public class ViewsResource {
                         null, list.workspace(), list.lakehouse(), list.schema(), list.names(), null, null, null))
                 .stream()
                 .map(view -> workers.call(
-                        view.id(),
-                        "verify",
-                        ViewRequest.of(view.definition(), view.properties()),
-                        Verification.class))
+                        view.id(), "verify", ViewRequest.of(view.definition(), view.properties()), Verification.class))
                 .toList();
     }
 

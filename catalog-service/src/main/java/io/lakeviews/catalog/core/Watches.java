@@ -73,7 +73,7 @@ final class Watches {
         }
         SourceHead known = scheduler.head(change.key());
         // An event may be late, so a table is asked itself. Only a folder is too costly for that.
-        SourceHead now = SourceProbe.quickHead(place, known);
+        SourceHead now = SourceProbe.head(place, known);
         boolean files = now.kind() == SourceHead.Kind.FILES && change.head().kind() == SourceHead.Kind.FILES;
         scheduler.observe(
                 change.key(),
@@ -135,6 +135,6 @@ final class Watches {
     }
 
     private void look(String key, Path place) {
-        scheduler.observe(key, SourceProbe.quickHead(place, scheduler.head(key)), null);
+        scheduler.observe(key, SourceProbe.head(place, scheduler.head(key)), null);
     }
 }

@@ -100,8 +100,7 @@ public class Workers {
                 id,
                 "analyze",
                 ViewRequest.of(
-                        ViewDefinition.of(id, NameContext.DEFAULT.resolve(List.of(id)), "SELECT 1 AS one"),
-                        properties),
+                        ViewDefinition.of(id, NameContext.DEFAULT.resolve(List.of(id)), "SELECT 1 AS one"), properties),
                 Analysis.class);
     }
 

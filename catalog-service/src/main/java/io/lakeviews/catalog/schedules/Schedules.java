@@ -49,8 +49,9 @@ public class Schedules {
     public boolean covers(TableName view) {
         return schedules.values().stream()
                 .filter(Schedule::runs)
-                .anyMatch(
-                        schedule -> (schedule.views() == null || schedule.views().isEmpty()) ? schedule.context()
+                .anyMatch(schedule ->
+                        (schedule.views() == null || schedule.views().isEmpty())
+                                ? schedule.context()
                                         .lakehouseName()
                                         .equals(NameContext.of(view).lakehouseName())
                                 : schedule.views().stream()

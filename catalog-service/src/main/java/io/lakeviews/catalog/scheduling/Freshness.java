@@ -17,7 +17,8 @@ public record Freshness(ViewStatus.State state, Duration lag, Memory memory) {
             ViewError.INVALID_DEFINITION,
             ViewError.INVALID_CONSTRAINT);
 
-    static Freshness of(Node node, boolean behindFailure, Duration lag) { return new Freshness(state(node, behindFailure), lag, node.memory);
+    static Freshness of(Node node, boolean behindFailure, Duration lag) {
+        return new Freshness(state(node, behindFailure), lag, node.memory);
     }
 
     private static ViewStatus.State state(Node node, boolean behindFailure) {

@@ -1,15 +1,15 @@
 package io.lakeviews.catalog.scheduling;
 
-import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import io.lakeviews.contracts.changes.SourceHead;
 import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.contracts.refresh.RefreshOutcome;
 import io.lakeviews.contracts.refresh.SourcePin;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a refresh would read.
@@ -46,7 +46,9 @@ record Inputs(Map<String, String> seen, List<SourcePin> pins, List<TableName> bo
             Optional<RefreshOutcome> made = Optional.ofNullable(target)
                     .map(own -> own.upstream.get(source))
                     .flatMap(upstream -> upstream.outcome);
-            Optional<RefreshOutcome> outcome = parent.flatMap(producer -> made.or(() -> Optional.ofNullable(target).map(own -> own.taken.get(source))).or(producer.memory::outcome));
+            Optional<RefreshOutcome> outcome = parent.flatMap(producer -> made.or(
+                            () -> Optional.ofNullable(target).map(own -> own.taken.get(source)))
+                    .or(producer.memory::outcome));
             SourceHead head = target == null ? graph.head(key) : target.heads.getOrDefault(key, graph.head(key));
             inputs.seen()
                     .put(key, outcome.map(result -> result.view().toString()).orElse(token(head)));
@@ -55,7 +57,10 @@ record Inputs(Map<String, String> seen, List<SourcePin> pins, List<TableName> bo
             } else if (head.kind() == SourceHead.Kind.DELTA) {
                 inputs.pins().add(new SourcePin(source, head.version(), Map.of()));
             }
-            if (target != null && made.isEmpty() && parent.filter(producer -> !target.taken.containsKey(source) || triggers.isBoundary(producer)).isPresent()) {
+            if (target != null
+                    && made.isEmpty()
+                    && parent.filter(producer -> !target.taken.containsKey(source) || triggers.isBoundary(producer))
+                            .isPresent()) {
                 inputs.boundaries().add(source);
             }
         }

@@ -1,8 +1,8 @@
 package io.lakeviews.catalog.scheduling;
 
-import static java.util.Objects.requireNonNullElseGet;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
@@ -15,15 +15,11 @@ import io.lakeviews.contracts.errors.ViewError;
 import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.contracts.refresh.Reason;
 import io.lakeviews.contracts.refresh.RefreshCommand;
-import io.lakeviews.contracts.refresh.RefreshOutcome;
 import io.lakeviews.contracts.refresh.RefreshPolicy;
 import io.lakeviews.contracts.refresh.RefreshResult;
-import io.lakeviews.contracts.refresh.SourcePin;
-import io.lakeviews.contracts.views.ClockUse;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -33,7 +29,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -122,7 +117,10 @@ public final class Scheduler {
     public Freshness freshness(TableName name) {
         Node node = requireNonNull(graph.views.get(name));
         behindFailures = requireNonNullElseGet(behindFailures, graph::behindFailures);
-        return Freshness.of(node, behindFailures.contains(node), node.staleSince == null ? Duration.ZERO : Duration.between(node.staleSince, clock.instant()));
+        return Freshness.of(
+                node,
+                behindFailures.contains(node),
+                node.staleSince == null ? Duration.ZERO : Duration.between(node.staleSince, clock.instant()));
     }
 
     /** Adds a view that exists, or changes its definition without a trial. */
@@ -172,11 +170,12 @@ public final class Scheduler {
         graph.checkNoCycle(candidate.name(), candidate.sources());
         Node node = graph.views.computeIfAbsent(candidate.name(), name -> new Node(candidate, Memory.NONE, false));
         target(
-                node,
-                Demand.of(runId, RefreshCommand.Cause.DEFINITION, clock.instant()),
-                candidate,
-                new HashMap<>(),
-                parent -> !triggers.isBoundary(parent)).action = action;
+                        node,
+                        Demand.of(runId, RefreshCommand.Cause.DEFINITION, clock.instant()),
+                        candidate,
+                        new HashMap<>(),
+                        parent -> !triggers.isBoundary(parent))
+                .action = action;
     }
 
     /** Queues a drop, or a rename to the name in {@code renamed}. */
@@ -298,8 +297,17 @@ public final class Scheduler {
                 && !now.isBefore(triggers.due(node, requireNonNull(node.staleSince)))) {
             // With one input there is nothing to agree with, so the view takes whatever that input has.
             boolean alone = node.spec.sources().size() == 1;
-            Target target = target(node, Demand.of(automaticRuns.contains(run) ? run : newRun(), RefreshCommand.Cause.CHANGE, now), null, new HashMap<>(), parent -> parent.isFolder || (!alone && !triggers.isBoundary(parent)));
-            node.spec.sources().stream().filter(source -> alone).forEach(source -> graph.producer(source).flatMap(parent -> parent.memory.outcome()).ifPresent(outcome -> target.taken.put(source, outcome)));
+            Target target = target(
+                    node,
+                    Demand.of(automaticRuns.contains(run) ? run : newRun(), RefreshCommand.Cause.CHANGE, now),
+                    null,
+                    new HashMap<>(),
+                    parent -> parent.isFolder || (!alone && !triggers.isBoundary(parent)));
+            node.spec.sources().stream()
+                    .filter(source -> alone)
+                    .forEach(source -> graph.producer(source)
+                            .flatMap(parent -> parent.memory.outcome())
+                            .ifPresent(outcome -> target.taken.put(source, outcome)));
         }
     }
 
@@ -390,9 +398,6 @@ public final class Scheduler {
         }
     }
 
-
-
-
     private void send(Target target, Instant now) {
         Node node = target.node;
         sequence = Math.max(sequence + 1, now.toEpochMilli() * 1000);
@@ -461,7 +466,6 @@ public final class Scheduler {
         target.node.touched |= target.candidate != null || (status == Run.Status.Cancelled && !target.isAutomatic());
         close(target, target.step(clock.instant(), status, result, failure));
     }
-
 
     private void close(Target target, Run.@Nullable Step step) {
         target.done = true;

@@ -1,21 +1,21 @@
 package io.lakeviews.catalog.scheduling;
 
-import io.lakeviews.contracts.views.ClockUse;
-import io.lakeviews.contracts.errors.Failure;
-import io.lakeviews.contracts.refresh.RefreshResult;
 import io.lakeviews.contracts.api.Run;
-import java.util.TreeMap;
-import java.util.UUID;
 import io.lakeviews.contracts.changes.SourceHead;
+import io.lakeviews.contracts.errors.Failure;
 import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.contracts.refresh.RefreshCommand;
 import io.lakeviews.contracts.refresh.RefreshOutcome;
+import io.lakeviews.contracts.refresh.RefreshResult;
+import io.lakeviews.contracts.views.ClockUse;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -99,7 +99,20 @@ final class Target {
         Map<String, String> properties = new TreeMap<>(spec().properties());
         properties.putAll(demand.properties());
         // Only the view that a definition is for gets that cause.
-        RefreshCommand.Cause cause = demand.cause() == RefreshCommand.Cause.DEFINITION && candidate == null ? RefreshCommand.Cause.CHANGE : demand.cause();
-        return new RefreshCommand(UUID.randomUUID().toString(), spec().id(), sequence, action, cause, node.spec.name(), node.isFolder ? null : spec().definition(), properties, inputs.pins(), isAutomatic() && node.changedFiles != null ? List.copyOf(node.changedFiles) : null, demand.clock());
+        RefreshCommand.Cause cause = demand.cause() == RefreshCommand.Cause.DEFINITION && candidate == null
+                ? RefreshCommand.Cause.CHANGE
+                : demand.cause();
+        return new RefreshCommand(
+                UUID.randomUUID().toString(),
+                spec().id(),
+                sequence,
+                action,
+                cause,
+                node.spec.name(),
+                node.isFolder ? null : spec().definition(),
+                properties,
+                inputs.pins(),
+                isAutomatic() && node.changedFiles != null ? List.copyOf(node.changedFiles) : null,
+                demand.clock());
     }
 }

@@ -8,7 +8,6 @@ import com.google.common.collect.SetMultimap;
 import io.lakeviews.contracts.changes.SourceHead;
 import io.lakeviews.contracts.errors.LakeviewsException;
 import io.lakeviews.contracts.errors.ViewError;
-import io.lakeviews.contracts.names.NameContext;
 import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.contracts.views.ViewDefinition;
 import java.util.HashMap;
@@ -69,7 +68,10 @@ final class ViewGraph {
 
     /** The views downstream of one whose last refresh failed. */
     Set<Node> behindFailures() {
-        return com.google.common.collect.ImmutableSet.copyOf(com.google.common.graph.Traverser.<Node>forGraph(node -> readers(node.spec.name().toString())).breadthFirst(nodes().filter(node -> node.memory.failure() != null).toList()));
+        return com.google.common.collect.ImmutableSet.copyOf(com.google.common.graph.Traverser.<Node>forGraph(
+                        node -> readers(node.spec.name().toString()))
+                .breadthFirst(
+                        nodes().filter(node -> node.memory.failure() != null).toList()));
     }
 
     void link(Node node) {
@@ -124,12 +126,7 @@ final class ViewGraph {
     private Node folder(TableName name) {
         String id = "folder-" + UUID.nameUUIDFromBytes(name.toString().getBytes(UTF_8));
         Node node = new Node(
-                new ViewSpec(
-                        ViewDefinition.of(id, name, null),
-                        Map.of(),
-                        List.of(),
-                        null,
-                        List.of()),
+                new ViewSpec(ViewDefinition.of(id, name, null), Map.of(), List.of(), null, List.of()),
                 Memory.NONE,
                 true);
         node.exists = true;

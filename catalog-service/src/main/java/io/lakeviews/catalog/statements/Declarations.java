@@ -1,28 +1,31 @@
 package io.lakeviews.catalog.statements;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNullElse;
+
 import io.lakeviews.contracts.api.Deployment;
-import io.lakeviews.support.http.Errors;
-import io.lakeviews.contracts.names.Identifiers;
+import io.lakeviews.contracts.api.SqlCall;
 import io.lakeviews.contracts.errors.LakeviewsException;
+import io.lakeviews.contracts.errors.ViewError;
+import io.lakeviews.contracts.names.Identifiers;
+import io.lakeviews.contracts.names.NameContext;
+import io.lakeviews.contracts.names.TableName;
+import io.lakeviews.contracts.views.ViewDefinition;
+import io.lakeviews.support.http.Errors;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import io.lakeviews.contracts.names.NameContext;
-import java.util.regex.Pattern;
 import java.util.Set;
-import io.lakeviews.contracts.api.SqlCall;
-import io.lakeviews.contracts.names.TableName;
 import java.util.TreeMap;
-import io.lakeviews.contracts.views.ViewDefinition;
-import io.lakeviews.contracts.errors.ViewError;
-import static java.util.Objects.requireNonNullElse;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
 /** What a folder of SQL files says should exist. */
 final class Declarations {
     private static final Pattern QUERY = Pattern.compile("(?is)(SELECT|WITH|VALUES|\\().*");
-    private static final Pattern SCHEMA = Pattern.compile("(?is)CREATE\\s+(?:SCHEMA|DATABASE)\\s+(?:IF\\s+NOT\\s+EXISTS\\s+)?((?:`[^`]+`|[\\w.])+).*");
+    private static final Pattern SCHEMA = Pattern.compile(
+            "(?is)CREATE\\s+(?:SCHEMA|DATABASE)\\s+(?:IF\\s+NOT\\s+EXISTS\\s+)?((?:`[^`]+`|[\\w.])+).*");
 
     record Declared(ViewDefinition definition, String file) {}
 
@@ -34,20 +37,29 @@ final class Declarations {
     Declarations(SqlResource.Parts parts, Deployment deployment) {
         Map<TableName, Deployment.Step> drops = new LinkedHashMap<>();
         for (Deployment.File file : Errors.required(deployment.files(), "the field files")) {
-            SqlSession session = new SqlSession(parts, new SqlCall.Session("", file.context(), requireNonNullElse(deployment.variables(), Map.of())));
+            SqlSession session = new SqlSession(
+                    parts,
+                    new SqlCall.Session("", file.context(), requireNonNullElse(deployment.variables(), Map.of())));
             List<Script.Statement> statements = Script.split(file.sql());
             for (Script.Statement written : statements) {
                 String place = file.path() + ":" + written.line();
-                String start = com.google.common.base.Ascii.truncate(written.text().replaceAll("\\s+", " "), 60, "...");
+                String start =
+                        com.google.common.base.Ascii.truncate(written.text().replaceAll("\\s+", " "), 60, "...");
                 try {
-                    Script.Statement statement = Script.withVariables(written, session.state().settings());
-                    if (statements.size() == 1 && file.path().endsWith(".sql") && !file.path().endsWith("notebook-content.sql") && QUERY.matcher(statement.text()).matches()) {
+                    Script.Statement statement =
+                            Script.withVariables(written, session.state().settings());
+                    if (statements.size() == 1
+                            && file.path().endsWith(".sql")
+                            && !file.path().endsWith("notebook-content.sql")
+                            && QUERY.matcher(statement.text()).matches()) {
                         statement = namedByPath(file, statement);
                     }
                     NameContext context = session.state().context();
-                    ViewSqlParser.CommandContext command = Syntax.parse(statement).orElse(null);
+                    ViewSqlParser.CommandContext command =
+                            Syntax.parse(statement).orElse(null);
                     Matcher schema = SCHEMA.matcher(statement.text());
-                    Deployment.Step notRun = new Deployment.Step(Deployment.Action.not_run, start, place, "It declares no view or schema.");
+                    Deployment.Step notRun = new Deployment.Step(
+                            Deployment.Action.not_run, start, place, "It declares no view or schema.");
                     if (command instanceof ViewSqlParser.CreateViewContext create && create.EXPLAIN() == null) {
                         declare(Definitions.of(create, context), place);
                     } else if (command instanceof ViewSqlParser.DropViewContext drop) {
@@ -72,20 +84,29 @@ final class Declarations {
     }
 
     static Deployment.Step broken(String name, String file, LakeviewsException cause) {
-        return new Deployment.Step(Deployment.Action.broken, name, file, cause.failure().code() + ": " + cause.getMessage());
+        return new Deployment.Step(
+                Deployment.Action.broken, name, file, cause.failure().code() + ": " + cause.getMessage());
     }
 
     private void declare(ViewDefinition view, String place) {
         Declared first = views.putIfAbsent(view.name(), new Declared(view, place));
         if (first != null) {
-            throw new LakeviewsException(ViewError.VIEW_ALREADY_EXISTS, view.name() + " is also defined at " + first.file() + ". Remove one of the two.");
+            throw new LakeviewsException(
+                    ViewError.VIEW_ALREADY_EXISTS,
+                    view.name() + " is also defined at " + first.file() + ". Remove one of the two.");
         }
         schemas.add(NameContext.of(view.name()));
     }
 
     /** A file with only a query takes its schema from its folder, and its name from itself. */
     private static Script.Statement namedByPath(Deployment.File file, Script.Statement query) {
-        List<String> steps = List.of(file.path().substring(0, file.path().length() - ".sql".length()).split("/", -1));
-        return new Script.Statement("CREATE MATERIALIZED LAKE VIEW " + file.context().resolve(steps.subList(Math.max(0, steps.size() - 2), steps.size())) + " AS " + query.text(), query.line(), 1);
+        List<String> steps = List.of(
+                file.path().substring(0, file.path().length() - ".sql".length()).split("/", -1));
+        return new Script.Statement(
+                "CREATE MATERIALIZED LAKE VIEW "
+                        + file.context().resolve(steps.subList(Math.max(0, steps.size() - 2), steps.size())) + " AS "
+                        + query.text(),
+                query.line(),
+                1);
     }
 }

@@ -1,9 +1,5 @@
 package io.lakeviews.catalog.statements;
 
-import java.util.function.Function;
-import io.lakeviews.contracts.views.ViewProperties;
-import java.math.BigDecimal;
-import io.lakeviews.contracts.views.ViewCheck;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
@@ -13,7 +9,10 @@ import io.lakeviews.contracts.names.Identifiers;
 import io.lakeviews.contracts.names.NameContext;
 import io.lakeviews.contracts.views.Constraint;
 import io.lakeviews.contracts.views.RefreshHint;
+import io.lakeviews.contracts.views.ViewCheck;
 import io.lakeviews.contracts.views.ViewDefinition;
+import io.lakeviews.contracts.views.ViewProperties;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -21,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.ParserRuleContext;
@@ -75,7 +75,10 @@ public final class Definitions {
                 query,
                 digest(query, options.orElse(null)),
                 options.orElse(null),
-                constraints, checks, hints, once(create, ViewSqlParser.PartitioningContext.class)
+                constraints,
+                checks,
+                hints,
+                once(create, ViewSqlParser.PartitioningContext.class)
                         .map(clause -> words(clause.columns()))
                         .orElse(List.of()),
                 once(create, ViewSqlParser.CommentContext.class)
@@ -96,7 +99,8 @@ public final class Definitions {
                 fresh.query(),
                 same ? old.queryDigest() : fresh.queryDigest(),
                 fresh.fileOptions(),
-                fresh.constraints(), fresh.checks(),
+                fresh.constraints(),
+                fresh.checks(),
                 fresh.hints(),
                 fresh.partitionColumns(),
                 fresh.comment(),
@@ -105,7 +109,16 @@ public final class Definitions {
 
     /** Whether going from one to the other needs no rebuild, as far as the definitions tell. */
     static boolean giveSameRows(ViewDefinition one, ViewDefinition other) {
-        Function<ViewDefinition, List<Object>> meaning = view -> List.of(view.queryDigest(), view.constraints(), view.checks(), view.hints(), view.partitionColumns(), com.google.common.collect.Maps.filterKeys(view.properties(), key -> key.startsWith(ViewProperties.SPARK_PREFIX) || key.equals(ViewProperties.STAMP_COLUMNS)));
+        Function<ViewDefinition, List<Object>> meaning = view -> List.of(
+                view.queryDigest(),
+                view.constraints(),
+                view.checks(),
+                view.hints(),
+                view.partitionColumns(),
+                com.google.common.collect.Maps.filterKeys(
+                        view.properties(),
+                        key -> key.startsWith(ViewProperties.SPARK_PREFIX)
+                                || key.equals(ViewProperties.STAMP_COLUMNS)));
         return meaning.apply(one).equals(meaning.apply(other));
     }
 
@@ -122,12 +135,23 @@ public final class Definitions {
                 view.constraints().stream()
                         .map(rule -> "CONSTRAINT " + Identifiers.quoted(rule.name()) + " CHECK (" + rule.condition()
                                 + ") ON MISMATCH " + rule.action()));
-        list(lines, "", view.checks().stream().map(check -> "CONSTRAINT " + Identifiers.quoted(check.name()) + switch (check.kind()) {
-            case UNIQUE -> " UNIQUE " + columns(check.columns());
-            case ROW_COUNT -> " ROW COUNT BETWEEN " + check.least() + " AND " + check.most().toPlainString();
-            case VIOLATIONS -> " VIOLATIONS AT MOST " + check.most().toPlainString() + " PERCENT";
-        }));
-        list(lines, "", view.hints().stream()
+        list(
+                lines,
+                "",
+                view.checks().stream()
+                        .map(check -> "CONSTRAINT " + Identifiers.quoted(check.name())
+                                + switch (check.kind()) {
+                                    case UNIQUE -> " UNIQUE " + columns(check.columns());
+                                    case ROW_COUNT ->
+                                        " ROW COUNT BETWEEN " + check.least() + " AND "
+                                                + check.most().toPlainString();
+                                    case VIOLATIONS ->
+                                        " VIOLATIONS AT MOST " + check.most().toPlainString() + " PERCENT";
+                                }));
+        list(
+                lines,
+                "",
+                view.hints().stream()
                         .map(hint -> "REFRESH_HINT " + Identifiers.quoted(hint.name()) + " UNIQUE "
                                 + columns(hint.columns())));
         list(lines, "USING OneLake_Files\nOPTIONS ", pairs(requireNonNullElse(view.fileOptions(), Map.of())));
@@ -142,12 +166,21 @@ public final class Definitions {
 
     private static Optional<ViewCheck> check(ViewSqlParser.ViewRuleContext rule) {
         if (rule instanceof ViewSqlParser.UniqueContext unique) {
-            return Optional.of(new ViewCheck(Syntax.word(unique.word()), ViewCheck.Kind.UNIQUE, words(unique.columns()), 0, BigDecimal.ZERO));
+            return Optional.of(new ViewCheck(
+                    Syntax.word(unique.word()), ViewCheck.Kind.UNIQUE, words(unique.columns()), 0, BigDecimal.ZERO));
         }
         if (rule instanceof ViewSqlParser.RowCountContext count) {
-            return Optional.of(new ViewCheck(Syntax.word(count.word()), ViewCheck.Kind.ROW_COUNT, List.of(), number(count.least).longValue(), number(count.most)));
+            return Optional.of(new ViewCheck(
+                    Syntax.word(count.word()),
+                    ViewCheck.Kind.ROW_COUNT,
+                    List.of(),
+                    number(count.least).longValue(),
+                    number(count.most)));
         }
-        return rule instanceof ViewSqlParser.ToleranceContext share ? Optional.of(new ViewCheck(Syntax.word(share.word()), ViewCheck.Kind.VIOLATIONS, List.of(), 0, number(share.number()))) : Optional.empty();
+        return rule instanceof ViewSqlParser.ToleranceContext share
+                ? Optional.of(new ViewCheck(
+                        Syntax.word(share.word()), ViewCheck.Kind.VIOLATIONS, List.of(), 0, number(share.number())))
+                : Optional.empty();
     }
 
     private static BigDecimal number(ViewSqlParser.NumberContext number) {

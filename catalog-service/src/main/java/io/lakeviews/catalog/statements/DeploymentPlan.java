@@ -1,40 +1,41 @@
 package io.lakeviews.catalog.statements;
 
-import io.lakeviews.contracts.engine.Analysis;
-import java.util.ArrayList;
-import java.util.function.BiConsumer;
-import io.lakeviews.contracts.engine.Column;
-import java.util.Comparator;
-import org.jgrapht.graph.DefaultDirectedGraph;
-import org.jgrapht.graph.DefaultEdge;
-import io.lakeviews.contracts.api.Deployment;
-import io.lakeviews.contracts.engine.Draft;
-import io.lakeviews.contracts.errors.ErrorCategory;
-import java.nio.file.Files;
-import org.jgrapht.Graph;
-import org.jgrapht.Graphs;
-import java.util.HashMap;
-import io.lakeviews.contracts.errors.LakeviewsException;
-import java.util.List;
-import java.util.Map;
-import io.lakeviews.contracts.names.NameContext;
-import java.util.Objects;
-import java.util.Optional;
-import io.lakeviews.contracts.refresh.RefreshCommand;
-import io.lakeviews.catalog.scheduling.Scheduler;
-import java.util.Set;
-import io.lakeviews.contracts.engine.SqlRequest;
-import io.lakeviews.contracts.engine.SqlResult;
-import io.lakeviews.contracts.names.TableName;
-import java.util.TreeMap;
-import java.util.TreeSet;
-import io.lakeviews.contracts.views.ViewDefinition;
-import io.lakeviews.contracts.errors.ViewError;
-import io.lakeviews.contracts.engine.ViewRequest;
-import io.lakeviews.catalog.scheduling.ViewSpec;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
+
+import io.lakeviews.catalog.scheduling.Scheduler;
+import io.lakeviews.catalog.scheduling.ViewSpec;
+import io.lakeviews.contracts.api.Deployment;
+import io.lakeviews.contracts.engine.Analysis;
+import io.lakeviews.contracts.engine.Column;
+import io.lakeviews.contracts.engine.Draft;
+import io.lakeviews.contracts.engine.SqlRequest;
+import io.lakeviews.contracts.engine.SqlResult;
+import io.lakeviews.contracts.engine.ViewRequest;
+import io.lakeviews.contracts.errors.ErrorCategory;
+import io.lakeviews.contracts.errors.LakeviewsException;
+import io.lakeviews.contracts.errors.ViewError;
+import io.lakeviews.contracts.names.NameContext;
+import io.lakeviews.contracts.names.TableName;
+import io.lakeviews.contracts.refresh.RefreshCommand;
+import io.lakeviews.contracts.views.ViewDefinition;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.BiConsumer;
+import org.jgrapht.Graph;
+import org.jgrapht.Graphs;
 import org.jgrapht.alg.cycle.CycleDetector;
+import org.jgrapht.graph.DefaultDirectedGraph;
+import org.jgrapht.graph.DefaultEdge;
 import org.jgrapht.traverse.TopologicalOrderIterator;
 
 /** Works out the steps from the views that exist to those that are declared. Changes nothing. */
@@ -55,19 +56,46 @@ final class DeploymentPlan {
         this.deployment = deployment;
         this.declared = new Declarations(parts, deployment);
         parts.catalog().read(Scheduler::views).forEach(view -> existing.put(view.name(), view));
-        declared.schemas.stream().filter(schema -> !Files.isDirectory(parts.lake().schema(schema))).forEach(schema -> add(Deployment.Action.create_schema, schema, "", "", () -> parts.workers().call("", "sql", new SqlRequest("", schema, Map.of(), "CREATE SCHEMA IF NOT EXISTS " + schema, 1), SqlResult.class)));
-        Set<String> lakehouses = declared.views.keySet().stream().map(name -> NameContext.of(name).lakehouseName()).collect(toSet());
-        List<TableName> pruned = existing.keySet().stream().filter(name -> deployment.prune() && !declared.views.containsKey(name) && lakehouses.contains(NameContext.of(name).lakehouseName())).toList();
+        declared.schemas.stream()
+                .filter(schema -> !Files.isDirectory(parts.lake().schema(schema)))
+                .forEach(schema -> add(
+                        Deployment.Action.create_schema,
+                        schema,
+                        "",
+                        "",
+                        () -> parts.workers()
+                                .call(
+                                        "",
+                                        "sql",
+                                        new SqlRequest(
+                                                "", schema, Map.of(), "CREATE SCHEMA IF NOT EXISTS " + schema, 1),
+                                        SqlResult.class)));
+        Set<String> lakehouses = declared.views.keySet().stream()
+                .map(name -> NameContext.of(name).lakehouseName())
+                .collect(toSet());
+        List<TableName> pruned = existing.keySet().stream()
+                .filter(name -> deployment.prune()
+                        && !declared.views.containsKey(name)
+                        && lakehouses.contains(NameContext.of(name).lakehouseName()))
+                .toList();
         pruned.forEach(name -> draft.put(name, List.of()));
         for (TableName name : inOrder()) {
             if (declared.views.containsKey(name)) {
                 guarded(name, () -> plan(requireNonNull(declared.views.get(name))));
-            } else if (existing.containsKey(name) && !pruned.contains(name) && existing.get(name).sources().stream().anyMatch(draft::containsKey)) {
+            } else if (existing.containsKey(name)
+                    && !pruned.contains(name)
+                    && existing.get(name).sources().stream().anyMatch(draft::containsKey)) {
                 // A view that the folder does not have must still resolve.
-                guarded(name, () -> draft.put(name, analyze(requireNonNull(existing.get(name)).definition(), true).columns()));
+                guarded(
+                        name,
+                        () -> draft.put(
+                                name,
+                                analyze(requireNonNull(existing.get(name)).definition(), true)
+                                        .columns()));
             }
         }
-        pruned.forEach(name -> add(Deployment.Action.drop, name, "", "", () -> parts.views().drop(name, RefreshCommand.Action.DROP)));
+        pruned.forEach(name ->
+                add(Deployment.Action.drop, name, "", "", () -> parts.views().drop(name, RefreshCommand.Action.DROP)));
         declared.others.forEach(step -> steps.add(new Planned(step, () -> {})));
     }
 
@@ -78,33 +106,70 @@ final class DeploymentPlan {
             feeds.addVertex(view);
             sources.forEach(source -> Graphs.addEdgeWithVertices(feeds, source, view));
         };
-        existing.values().stream().filter(view -> !declared.views.containsKey(view.name())).forEach(view -> link.accept(view.name(), view.sources()));
-        declared.views.forEach((name, view) -> guarded(name, () -> link.accept(name, List.of(parts.workers().call("", "sources", ViewRequest.of(view.definition(), parts.defaults().inForce(view.definition())), TableName[].class)))));
+        existing.values().stream()
+                .filter(view -> !declared.views.containsKey(view.name()))
+                .forEach(view -> link.accept(view.name(), view.sources()));
+        declared.views.forEach((name, view) -> guarded(
+                name,
+                () -> link.accept(
+                        name,
+                        List.of(parts.workers()
+                                .call(
+                                        "",
+                                        "sources",
+                                        ViewRequest.of(
+                                                view.definition(),
+                                                parts.defaults().inForce(view.definition())),
+                                        TableName[].class)))));
         Set<TableName> cycle = new TreeSet<>(new CycleDetector<>(feeds).findCycles());
         cycle.forEach(name -> guarded(name, () -> {
-            throw new LakeviewsException(ViewError.LINEAGE_CYCLE, "These views read each other: " + cycle + ". Remove one of the references.");
+            throw new LakeviewsException(
+                    ViewError.LINEAGE_CYCLE,
+                    "These views read each other: " + cycle + ". Remove one of the references.");
         }));
-        return cycle.isEmpty() ? com.google.common.collect.ImmutableList.copyOf(new TopologicalOrderIterator<>(feeds, Comparator.naturalOrder())) : List.of();
+        return cycle.isEmpty()
+                ? com.google.common.collect.ImmutableList.copyOf(
+                        new TopologicalOrderIterator<>(feeds, Comparator.naturalOrder()))
+                : List.of();
     }
 
     private void plan(Declarations.Declared wanted) {
         TableName name = wanted.definition().name();
         Optional<ViewSpec> old = Optional.ofNullable(existing.get(name));
-        ViewDefinition view = old.map(known -> Definitions.replacing(known.definition(), wanted.definition())).orElse(wanted.definition());
+        ViewDefinition view = old.map(known -> Definitions.replacing(known.definition(), wanted.definition()))
+                .orElse(wanted.definition());
         Analysis analysis = analyze(view, true);
         draft.put(name, analysis.columns());
-        String full = analysis.alwaysFull() ? String.valueOf(analysis.explanation().rows().get(0).get(1)) : "";
+        String full = analysis.alwaysFull()
+                ? String.valueOf(analysis.explanation().rows().get(0).get(1))
+                : "";
         Runnable work = () -> parts.views().deploy(wanted.definition(), deployment.adopt());
         if (old.isEmpty()) {
-            add(deployment.adopt() && Files.exists(parts.lake().table(name)) ? Deployment.Action.adopt : Deployment.Action.create, name, wanted.file(), full, work);
+            add(
+                    deployment.adopt() && Files.exists(parts.lake().table(name))
+                            ? Deployment.Action.adopt
+                            : Deployment.Action.create,
+                    name,
+                    wanted.file(),
+                    full,
+                    work);
             return;
         }
         ViewDefinition before = old.get().definition();
-        boolean sameRows = old.get().sources().equals(analysis.sources()) && old.get().columns().equals(analysis.columns()) && Definitions.giveSameRows(before, view);
-        if (sameRows && before.properties().equals(view.properties()) && Objects.equals(before.comment(), view.comment())) {
+        boolean sameRows = old.get().sources().equals(analysis.sources())
+                && old.get().columns().equals(analysis.columns())
+                && Definitions.giveSameRows(before, view);
+        if (sameRows
+                && before.properties().equals(view.properties())
+                && Objects.equals(before.comment(), view.comment())) {
             add(Deployment.Action.unchanged, name, wanted.file(), "", () -> {});
         } else {
-            add(sameRows ? Deployment.Action.replace : Deployment.Action.rebuild, name, wanted.file(), full.isEmpty() || wasAlwaysFull(before) ? full : "Stops being incremental. " + full, work);
+            add(
+                    sameRows ? Deployment.Action.replace : Deployment.Action.rebuild,
+                    name,
+                    wanted.file(),
+                    full.isEmpty() || wasAlwaysFull(before) ? full : "Stops being incremental. " + full,
+                    work);
         }
     }
 
@@ -117,7 +182,16 @@ final class DeploymentPlan {
     }
 
     private Analysis analyze(ViewDefinition view, boolean drafted) {
-        return parts.workers().call("", "analyze", new ViewRequest(view, parts.defaults().inForce(view), null, drafted ? new Draft(draft, deployment.adopt()) : null), Analysis.class);
+        return parts.workers()
+                .call(
+                        "",
+                        "analyze",
+                        new ViewRequest(
+                                view,
+                                parts.defaults().inForce(view),
+                                null,
+                                drafted ? new Draft(draft, deployment.adopt()) : null),
+                        Analysis.class);
     }
 
     private void guarded(TableName name, Runnable check) {
@@ -127,7 +201,14 @@ final class DeploymentPlan {
             if (e.failure().category() == ErrorCategory.EXTERNAL) {
                 throw e;
             }
-            steps.add(new Planned(Declarations.broken(name.toString(), Optional.ofNullable(declared.views.get(name)).map(Declarations.Declared::file).orElse(""), e), () -> {}));
+            steps.add(new Planned(
+                    Declarations.broken(
+                            name.toString(),
+                            Optional.ofNullable(declared.views.get(name))
+                                    .map(Declarations.Declared::file)
+                                    .orElse(""),
+                            e),
+                    () -> {}));
         }
     }
 

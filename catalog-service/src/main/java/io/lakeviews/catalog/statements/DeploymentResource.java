@@ -1,30 +1,38 @@
 package io.lakeviews.catalog.statements;
 
-import java.util.ArrayList;
 import io.lakeviews.contracts.api.Deployment;
-import io.lakeviews.support.http.Errors;
 import io.lakeviews.contracts.errors.LakeviewsException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import io.lakeviews.support.http.Errors;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Views as code. */
 @Path("/api")
 public class DeploymentResource {
     private final SqlResource.Parts parts;
 
-    DeploymentResource(SqlResource.Parts parts) { this.parts = parts; }
+    DeploymentResource(SqlResource.Parts parts) {
+        this.parts = parts;
+    }
 
-    @POST @Path("plan")
-    public Deployment.Reply plan(@Nullable Deployment body) { return reply(new DeploymentPlan(parts, Errors.required(body, "a JSON body"))); }
+    @POST
+    @Path("plan")
+    public Deployment.Reply plan(@Nullable Deployment body) {
+        return reply(new DeploymentPlan(parts, Errors.required(body, "a JSON body")));
+    }
 
     /** Stops at a view whose data fails its build. The steps before it stay. */
-    @POST @Path("apply")
+    @POST
+    @Path("apply")
     public synchronized Deployment.Reply apply(@Nullable Deployment body) {
         DeploymentPlan plan = new DeploymentPlan(parts, Errors.required(body, "a JSON body"));
         if (!reply(plan).succeeded()) {
-            return new Deployment.Reply(reply(plan).steps().stream().filter(step -> step.action() == Deployment.Action.broken).toList());
+            return new Deployment.Reply(reply(plan).steps().stream()
+                    .filter(step -> step.action() == Deployment.Action.broken)
+                    .toList());
         }
         List<Deployment.Step> done = new ArrayList<>();
         for (DeploymentPlan.Planned planned : plan.steps) {
@@ -32,7 +40,8 @@ public class DeploymentResource {
                 planned.work().run();
                 done.add(planned.step());
             } catch (LakeviewsException e) {
-                done.add(Declarations.broken(planned.step().name(), planned.step().file(), e));
+                done.add(Declarations.broken(
+                        planned.step().name(), planned.step().file(), e));
                 break;
             }
         }
@@ -40,6 +49,7 @@ public class DeploymentResource {
     }
 
     private static Deployment.Reply reply(DeploymentPlan plan) {
-        return new Deployment.Reply(plan.steps.stream().map(DeploymentPlan.Planned::step).distinct().toList());
+        return new Deployment.Reply(
+                plan.steps.stream().map(DeploymentPlan.Planned::step).distinct().toList());
     }
 }

@@ -1,11 +1,10 @@
 package io.lakeviews.catalog.statements;
 
-import jakarta.inject.Singleton;
-import io.lakeviews.catalog.core.CatalogConfig;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
 
 import io.lakeviews.catalog.core.Catalog;
+import io.lakeviews.catalog.core.CatalogConfig;
 import io.lakeviews.catalog.core.Workers;
 import io.lakeviews.contracts.api.SqlCall;
 import io.lakeviews.contracts.api.SqlReply;
@@ -15,6 +14,7 @@ import io.lakeviews.contracts.names.NameContext;
 import io.lakeviews.lake.Lake;
 import io.lakeviews.support.ServerConfig;
 import io.lakeviews.support.http.Errors;
+import jakarta.inject.Singleton;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
@@ -31,15 +31,27 @@ import org.jspecify.annotations.Nullable;
 public class SqlResource {
     /** What statements are run with. */
     @Singleton
-    record Parts(Catalog catalog, Workers workers, ViewStatements views, Defaults defaults, ServerConfig server, CatalogConfig config) {
-        Lake lake() { return new Lake(server.lake()); }
+    record Parts(
+            Catalog catalog,
+            Workers workers,
+            ViewStatements views,
+            Defaults defaults,
+            ServerConfig server,
+            CatalogConfig config) {
+        Lake lake() {
+            return new Lake(server.lake());
+        }
 
-        int maxRows() { return config.maxRows(); }
+        int maxRows() {
+            return config.maxRows();
+        }
     }
 
     private final Parts parts;
 
-    SqlResource(Parts parts) { this.parts = parts; }
+    SqlResource(Parts parts) {
+        this.parts = parts;
+    }
 
     /** Stops at the first failure. The reply then has its error, and the results before it. */
     @POST
@@ -60,7 +72,9 @@ public class SqlResource {
             try {
                 results.add(session.run(statement));
             } catch (LakeviewsException e) {
-                String where = (statements.size() == 1 || String.valueOf(e.getMessage()).startsWith("Line ")) ? ""
+                String where = (statements.size() == 1
+                                || String.valueOf(e.getMessage()).startsWith("Line "))
+                        ? ""
                         : "Statement " + (results.size() + 1) + ", at line " + statement.line() + ": ";
                 return Response.status(Errors.status(e.failure().category()))
                         .entity(new SqlReply(

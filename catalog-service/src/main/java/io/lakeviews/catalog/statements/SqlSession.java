@@ -1,7 +1,5 @@
 package io.lakeviews.catalog.statements;
 
-import java.util.function.Predicate;
-import io.lakeviews.contracts.refresh.RefreshCommand;
 import io.lakeviews.catalog.scheduling.ViewSpec;
 import io.lakeviews.contracts.api.SqlCall;
 import io.lakeviews.contracts.engine.ShortcutRequest;
@@ -12,12 +10,14 @@ import io.lakeviews.contracts.errors.LakeviewsException;
 import io.lakeviews.contracts.names.Identifiers;
 import io.lakeviews.contracts.names.NameContext;
 import io.lakeviews.contracts.names.TableName;
+import io.lakeviews.contracts.refresh.RefreshCommand;
 import io.lakeviews.contracts.views.ViewProperties;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
@@ -116,7 +116,13 @@ final class SqlSession extends ViewSqlBaseVisitor<SqlResult> {
     @Override
     public SqlResult visitDropView(ViewSqlParser.DropViewContext drop) {
         TableName name = name(drop.name());
-        return drop.EXISTS() != null && parts.catalog().read(scheduler -> scheduler.view(name)).isEmpty() ? SqlResult.EMPTY : parts.views().drop(name, drop.PURGE() == null ? RefreshCommand.Action.DROP : RefreshCommand.Action.PURGE);
+        return drop.EXISTS() != null
+                        && parts.catalog()
+                                .read(scheduler -> scheduler.view(name))
+                                .isEmpty()
+                ? SqlResult.EMPTY
+                : parts.views()
+                        .drop(name, drop.PURGE() == null ? RefreshCommand.Action.DROP : RefreshCommand.Action.PURGE);
     }
 
     @Override
@@ -135,7 +141,9 @@ final class SqlSession extends ViewSqlBaseVisitor<SqlResult> {
     }
 
     @Override
-    public SqlResult visitUse(ViewSqlParser.UseContext use) { return use(use, schema -> false); }
+    public SqlResult visitUse(ViewSqlParser.UseContext use) {
+        return use(use, schema -> false);
+    }
 
     /** {@code planned} are the schemas that count although they do not exist yet. */
     SqlResult use(ViewSqlParser.UseContext use, Predicate<NameContext> planned) {
@@ -145,7 +153,8 @@ final class SqlSession extends ViewSqlBaseVisitor<SqlResult> {
                 : context.resolveSchema(Stream.concat(name.stream(), Stream.of(NameContext.DEFAULT.schema()))
                         .toList());
         NameContext schema = context.resolveSchema(name);
-        boolean isSchema = planned.test(schema) || schema.schema().equals(NameContext.DEFAULT.schema())
+        boolean isSchema = planned.test(schema)
+                || schema.schema().equals(NameContext.DEFAULT.schema())
                 || Files.isDirectory(parts.lake().schema(schema));
         if (use.LAKEHOUSE() == null && use.CATALOG() == null && isSchema) {
             context = schema;

@@ -7,9 +7,7 @@ import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.contracts.refresh.RefreshCounts;
 import io.lakeviews.contracts.refresh.RefreshOutcome;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +29,7 @@ final class Tables {
     /** Fabric's rows, and the reason. */
     static SqlResult metrics(TableName view, RefreshOutcome outcome, String note) {
         RefreshCounts counts = outcome.counts();
-        
+
         return of(
                 List.of("metric_name", "metric_value"),
                 Stream.of(

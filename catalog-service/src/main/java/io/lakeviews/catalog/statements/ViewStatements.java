@@ -1,6 +1,5 @@
 package io.lakeviews.catalog.statements;
 
-import io.lakeviews.contracts.engine.Draft;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -12,6 +11,7 @@ import io.lakeviews.catalog.scheduling.ViewSpec;
 import io.lakeviews.contracts.api.RefreshRequest;
 import io.lakeviews.contracts.api.Run;
 import io.lakeviews.contracts.engine.Analysis;
+import io.lakeviews.contracts.engine.Draft;
 import io.lakeviews.contracts.engine.RewriteRequest;
 import io.lakeviews.contracts.engine.SqlResult;
 import io.lakeviews.contracts.engine.ViewRequest;
@@ -77,16 +77,48 @@ class ViewStatements {
     SqlResult deploy(ViewDefinition declared, boolean adopt) {
         return locked(List.of(declared.name()), () -> {
             Optional<ViewSpec> old = catalog.read(scheduler -> scheduler.view(declared.name()));
-            return define(old.map(known -> Definitions.replacing(known.definition(), declared)).orElse(declared), old, "", adopt ? RefreshCommand.Action.ADOPT : RefreshCommand.Action.REFRESH);
+            return define(
+                    old.map(known -> Definitions.replacing(known.definition(), declared))
+                            .orElse(declared),
+                    old,
+                    "",
+                    adopt ? RefreshCommand.Action.ADOPT : RefreshCommand.Action.REFRESH);
         });
     }
 
-    private SqlResult define(ViewDefinition view, Optional<ViewSpec> old, String session, RefreshCommand.Action action) {
-        Analysis analysis = workers.call(session, "analyze", new ViewRequest(view, defaults.inForce(view), session, action == RefreshCommand.Action.ADOPT ? new Draft(Map.of(), true) : null), Analysis.class);
+    private SqlResult define(
+            ViewDefinition view, Optional<ViewSpec> old, String session, RefreshCommand.Action action) {
+        Analysis analysis = workers.call(
+                session,
+                "analyze",
+                new ViewRequest(
+                        view,
+                        defaults.inForce(view),
+                        session,
+                        action == RefreshCommand.Action.ADOPT ? new Draft(Map.of(), true) : null),
+                Analysis.class);
         // The same text can mean other tables in another context.
-        ViewDefinition candidate = old.filter(known -> !known.sources().equals(analysis.sources())).isPresent() ? view.withDigest(UUID.randomUUID().toString()) : view;
-        RefreshOutcome outcome = outcome(catalog.define(new ViewSpec(candidate, defaults.inForce(view), analysis.sources(), analysis.folder(), analysis.columns()), action), view.name());
-        List<TableName> broken = old.filter(known -> !known.columns().equals(analysis.columns())).isEmpty() ? List.of() : readers(view.name()).stream().filter(reader -> !resolves(reader, session)).map(ViewSpec::name).toList();
+        ViewDefinition candidate =
+                old.filter(known -> !known.sources().equals(analysis.sources())).isPresent()
+                        ? view.withDigest(UUID.randomUUID().toString())
+                        : view;
+        RefreshOutcome outcome = outcome(
+                catalog.define(
+                        new ViewSpec(
+                                candidate,
+                                defaults.inForce(view),
+                                analysis.sources(),
+                                analysis.folder(),
+                                analysis.columns()),
+                        action),
+                view.name());
+        List<TableName> broken =
+                old.filter(known -> !known.columns().equals(analysis.columns())).isEmpty()
+                        ? List.of()
+                        : readers(view.name()).stream()
+                                .filter(reader -> !resolves(reader, session))
+                                .map(ViewSpec::name)
+                                .toList();
         return Tables.metrics(view.name(), outcome, faulted(broken));
     }
 
@@ -102,7 +134,13 @@ class ViewStatements {
     SqlResult alter(TableName name, ViewSqlParser.PropertyChangeContext change, String session) {
         return locked(List.of(name), () -> {
             ViewSpec old = catalog.view(name);
-            return define(old.definition().withProperties(PropertyRules.changed(old.definition().properties(), change)), Optional.of(old), session, RefreshCommand.Action.REFRESH);
+            return define(
+                    old.definition()
+                            .withProperties(
+                                    PropertyRules.changed(old.definition().properties(), change)),
+                    Optional.of(old),
+                    session,
+                    RefreshCommand.Action.REFRESH);
         });
     }
 
@@ -170,16 +208,14 @@ class ViewStatements {
                 });
     }
 
-    
-
     private Analysis analyze(ViewDefinition view, String session) {
-        return workers.call(session, "analyze", new ViewRequest(view, defaults.inForce(view), session, null), Analysis.class);
+        return workers.call(
+                session, "analyze", new ViewRequest(view, defaults.inForce(view), session, null), Analysis.class);
     }
 
     private boolean resolves(ViewSpec view, String session) {
         try {
-            workers.call(
-                    session, "analyze", ViewRequest.of(view.definition(), view.properties()), Analysis.class);
+            workers.call(session, "analyze", ViewRequest.of(view.definition(), view.properties()), Analysis.class);
             return true;
         } catch (LakeviewsException e) {
             return false;

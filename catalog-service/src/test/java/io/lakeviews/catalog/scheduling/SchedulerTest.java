@@ -20,7 +20,6 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 class SchedulerTest {
     private static final Duration QUICK = Duration.ofMillis(100);
-    
 
     static LongStream seeds() {
         return LongStream.range(0, Long.getLong("simulation.seeds", 30));

@@ -6,7 +6,6 @@ import io.lakeviews.contracts.api.Run;
 import io.lakeviews.contracts.changes.SourceHead;
 import io.lakeviews.contracts.errors.CommonError;
 import io.lakeviews.contracts.errors.Failure;
-import io.lakeviews.contracts.names.NameContext;
 import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.contracts.refresh.Reason;
 import io.lakeviews.contracts.refresh.RefreshCommand;
@@ -66,13 +65,7 @@ final class Simulation implements Scheduler.Effects {
         versions.put(view, new ArrayList<>());
         speeds.put(view, speed);
         scheduler.put(
-                new ViewSpec(
-                        ViewDefinition.of(name, view, ""),
-                        properties,
-                        sources,
-                        null,
-                        List.of()),
-                Memory.NONE);
+                new ViewSpec(ViewDefinition.of(name, view, ""), properties, sources, null, List.of()), Memory.NONE);
         return view;
     }
 
@@ -81,7 +74,9 @@ final class Simulation implements Scheduler.Effects {
                 table.toString(), new SourceHead(SourceHead.Kind.DELTA, tables.merge(table, 1L, Long::sum), ""), null);
     }
 
-    void pass(Duration time) { pass(time, () -> {}); }
+    void pass(Duration time) {
+        pass(time, () -> {});
+    }
 
     void pass(Duration time, Runnable eachStep) {
         for (Instant end = now.plus(time); now.isBefore(end); now = now.plus(STEP)) {
@@ -171,7 +166,9 @@ final class Simulation implements Scheduler.Effects {
                         command.commandId(),
                         command.viewId(),
                         command.name(),
-                        command.action(), command.cause(), now,
+                        command.action(),
+                        command.cause(),
+                        now,
                         speeds.get(command.name()).toMillis(),
                         outcome,
                         null,

@@ -1,7 +1,5 @@
 package io.lakeviews.catalog.statements;
 
-import java.math.BigDecimal;
-import io.lakeviews.contracts.views.ViewCheck;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
@@ -11,7 +9,9 @@ import io.lakeviews.contracts.names.NameContext;
 import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.contracts.views.Constraint;
 import io.lakeviews.contracts.views.RefreshHint;
+import io.lakeviews.contracts.views.ViewCheck;
 import io.lakeviews.contracts.views.ViewDefinition;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -38,7 +38,11 @@ class DefinitionsTest {
                     "",
                     i % 2 == 0 ? null : Map.of("path", text.get()),
                     List.of(new Constraint("a rule", "f(x, ')') > (1)", Constraint.Action.WARN)),
-                    List.of(new ViewCheck("u", ViewCheck.Kind.UNIQUE, List.of("x", "y"), 0, BigDecimal.ZERO), new ViewCheck("r", ViewCheck.Kind.ROW_COUNT, List.of(), 1, BigDecimal.TEN), new ViewCheck("s", ViewCheck.Kind.VIOLATIONS, List.of(), 0, new BigDecimal("0.5"))), List.of(new RefreshHint("h", List.of("x y"))),
+                    List.of(
+                            new ViewCheck("u", ViewCheck.Kind.UNIQUE, List.of("x", "y"), 0, BigDecimal.ZERO),
+                            new ViewCheck("r", ViewCheck.Kind.ROW_COUNT, List.of(), 1, BigDecimal.TEN),
+                            new ViewCheck("s", ViewCheck.Kind.VIOLATIONS, List.of(), 0, new BigDecimal("0.5"))),
+                    List.of(new RefreshHint("h", List.of("x y"))),
                     List.of("as`"),
                     text.get(),
                     Map.of(text.get(), text.get()));

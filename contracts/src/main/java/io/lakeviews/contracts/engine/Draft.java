@@ -1,8 +1,9 @@
 package io.lakeviews.contracts.engine;
 
+import io.lakeviews.contracts.names.TableName;
 import java.util.List;
 import java.util.Map;
-import io.lakeviews.contracts.names.TableName;
+
 /**
  * The lake as a deployment would leave it, for analysing a view before anything has changed.
  *

@@ -1,10 +1,10 @@
 package io.lakeviews.contracts.engine;
 
-import java.util.List;
 import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.contracts.refresh.RefreshCommand;
 import io.lakeviews.contracts.refresh.RefreshResult;
 import io.lakeviews.contracts.views.ViewDefinition;
+import java.util.List;
 
 /**
  * Spark and Delta behind a class-loader boundary that only the contracts cross. Thread-safe. Methods fail with {@link

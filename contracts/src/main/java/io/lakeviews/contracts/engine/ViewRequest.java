@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 public record ViewRequest(
         ViewDefinition definition,
         Map<String, String> properties,
-        @Nullable String sessionId, @Nullable Draft draft) {
-    public static ViewRequest of(ViewDefinition definition, Map<String, String> properties) { return new ViewRequest(definition, properties, null, null); }
+        @Nullable String sessionId,
+        @Nullable Draft draft) {
+    public static ViewRequest of(ViewDefinition definition, Map<String, String> properties) {
+        return new ViewRequest(definition, properties, null, null);
+    }
 }

@@ -55,7 +55,9 @@ public record RefreshCommand(
         /** Stops the command that has this command's id. It has no result of its own. */
         CANCEL;
 
-        public boolean refreshes() { return this == REFRESH || this == REBUILD || this == ADOPT || this == LAND; }
+        public boolean refreshes() {
+            return this == REFRESH || this == REBUILD || this == ADOPT || this == LAND;
+        }
     }
 
     public enum Cause {

@@ -1,8 +1,8 @@
 package io.lakeviews.contracts.refresh;
 
 import java.util.LinkedHashMap;
-import java.util.Map;
 import java.util.List;
+import java.util.Map;
 
 /**
  * What one refresh did.

@@ -2,6 +2,7 @@ package io.lakeviews.contracts.views;
 
 import java.math.BigDecimal;
 import java.util.List;
+
 /**
  * A rule over a whole view, checked before each commit.
  *
@@ -10,5 +11,9 @@ import java.util.List;
  * @param most rows, or for {@link Kind#VIOLATIONS} the percentage of the query's rows that may break a row rule
  */
 public record ViewCheck(String name, Kind kind, List<String> columns, long least, BigDecimal most) {
-    public enum Kind { UNIQUE, ROW_COUNT, VIOLATIONS }
+    public enum Kind {
+        UNIQUE,
+        ROW_COUNT,
+        VIOLATIONS
+    }
 }

@@ -25,13 +25,26 @@ public record ViewDefinition(
         String queryDigest,
         @Nullable Map<String, String> fileOptions,
         List<Constraint> constraints,
-        List<ViewCheck> checks, List<RefreshHint> hints,
+        List<ViewCheck> checks,
+        List<RefreshHint> hints,
         List<String> partitionColumns,
         @Nullable String comment,
         Map<String, String> properties) {
     /** One with no clauses. */
     public static ViewDefinition of(String id, TableName name, @Nullable String query) {
-        return new ViewDefinition(id, name, NameContext.of(name), query, "", null, List.of(), List.of(), List.of(), List.of(), null, Map.of());
+        return new ViewDefinition(
+                id,
+                name,
+                NameContext.of(name),
+                query,
+                "",
+                null,
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of(),
+                null,
+                Map.of());
     }
 
     public ViewDefinition withQuery(String text) {
@@ -42,7 +55,9 @@ public record ViewDefinition(
                 text,
                 queryDigest,
                 fileOptions,
-                constraints, checks, hints,
+                constraints,
+                checks,
+                hints,
                 partitionColumns,
                 comment,
                 properties);
@@ -56,7 +71,9 @@ public record ViewDefinition(
                 query,
                 digest,
                 fileOptions,
-                constraints, checks, hints,
+                constraints,
+                checks,
+                hints,
                 partitionColumns,
                 comment,
                 properties);
@@ -70,7 +87,9 @@ public record ViewDefinition(
                 query,
                 queryDigest,
                 fileOptions,
-                constraints, checks, hints,
+                constraints,
+                checks,
+                hints,
                 partitionColumns,
                 comment,
                 properties);
@@ -78,6 +97,17 @@ public record ViewDefinition(
 
     public ViewDefinition withProperties(Map<String, String> own) {
         return new ViewDefinition(
-                id, name, context, query, queryDigest, fileOptions, constraints, checks, hints, partitionColumns, comment, own);
+                id,
+                name,
+                context,
+                query,
+                queryDigest,
+                fileOptions,
+                constraints,
+                checks,
+                hints,
+                partitionColumns,
+                comment,
+                own);
     }
 }

@@ -1,6 +1,5 @@
 package io.lakeviews.engine;
 
-import io.lakeviews.contracts.names.TableName;
 import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
@@ -21,6 +20,7 @@ import io.lakeviews.contracts.engine.ViewRequest;
 import io.lakeviews.contracts.errors.ErrorCategory;
 import io.lakeviews.contracts.errors.Failure;
 import io.lakeviews.contracts.errors.LakeviewsException;
+import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.contracts.refresh.Reason;
 import io.lakeviews.contracts.refresh.RefreshCommand;
 import io.lakeviews.contracts.refresh.RefreshOutcome;
@@ -134,7 +134,9 @@ public final class SparkEngine implements Engine {
                 command.commandId(),
                 command.viewId(),
                 command.name(),
-                command.action(), command.cause(), start,
+                command.action(),
+                command.cause(),
+                start,
                 Duration.between(start, Instant.now()).toMillis(),
                 outcome.orElse(null),
                 failure,
@@ -148,12 +150,14 @@ public final class SparkEngine implements Engine {
 
     @Override
     public Analysis analyze(ViewRequest request) {
-        return answer(() -> new ViewAnalyzer(parts, sources)
-                .analyze(request, adHoc.temporaryViews(request.sessionId())));
+        return answer(
+                () -> new ViewAnalyzer(parts, sources).analyze(request, adHoc.temporaryViews(request.sessionId())));
     }
 
     @Override
-    public List<TableName> sources(ViewRequest request) { return answer(() -> parts.compiler().sourceNames(request.definition(), request.properties())); }
+    public List<TableName> sources(ViewRequest request) {
+        return answer(() -> parts.compiler().sourceNames(request.definition(), request.properties()));
+    }
 
     @Override
     public Verification verify(ViewRequest request) {

@@ -1,6 +1,5 @@
 package io.lakeviews.engine;
 
-import io.lakeviews.contracts.views.ViewCheck;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -21,6 +20,7 @@ import io.lakeviews.contracts.refresh.RefreshResult;
 import io.lakeviews.contracts.refresh.SourcePin;
 import io.lakeviews.contracts.views.Constraint;
 import io.lakeviews.contracts.views.RefreshHint;
+import io.lakeviews.contracts.views.ViewCheck;
 import io.lakeviews.contracts.views.ViewDefinition;
 import io.lakeviews.engine.storage.Disk;
 import java.nio.file.Files;
@@ -140,7 +140,9 @@ public final class TestLake {
                     query,
                     query + options,
                     options == null ? null : Map.copyOf(options),
-                    List.copyOf(constraints), checks, hints,
+                    List.copyOf(constraints),
+                    checks,
+                    hints,
                     partitioning,
                     null,
                     Map.copyOf(properties));
@@ -167,8 +169,7 @@ public final class TestLake {
         }
 
         public Verification.Verdict verify() {
-            return engine.verify(ViewRequest.of(definition(), properties))
-                    .verdict();
+            return engine.verify(ViewRequest.of(definition(), properties)).verdict();
         }
 
         public RefreshResult attempt(RefreshCommand.Action action) {

@@ -1,7 +1,5 @@
 package io.lakeviews.worker;
 
-import java.util.List;
-import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.contracts.engine.Analysis;
 import io.lakeviews.contracts.engine.ForgetRequest;
 import io.lakeviews.contracts.engine.RewriteRequest;
@@ -10,9 +8,11 @@ import io.lakeviews.contracts.engine.SqlRequest;
 import io.lakeviews.contracts.engine.SqlResult;
 import io.lakeviews.contracts.engine.Verification;
 import io.lakeviews.contracts.engine.ViewRequest;
+import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.contracts.views.ViewDefinition;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
+import java.util.List;
 
 /** The request-and-reply work that the catalog sends to a worker. */
 @Path("/internal/engine")
@@ -35,10 +35,14 @@ public class EngineResource {
         return host.engine().analyze(request);
     }
 
-    @POST @Path("sources")
-    public List<TableName> sources(ViewRequest request) { return host.engine().sources(request); }
+    @POST
+    @Path("sources")
+    public List<TableName> sources(ViewRequest request) {
+        return host.engine().sources(request);
+    }
 
-    @POST @Path("verify")
+    @POST
+    @Path("verify")
     public Verification verify(ViewRequest request) {
         return host.engine().verify(request);
     }

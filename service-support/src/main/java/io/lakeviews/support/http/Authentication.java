@@ -51,7 +51,9 @@ public class Authentication {
         boolean reads = request.request().method().name().equals("GET");
         boolean reader =
                 config.readToken().filter(token -> matches(given, token)).isPresent();
-        if (!matches(given, config.token()) && !path.equals("/api/sign-in") && !(reads && (reader || OPEN.matcher(path).matches()))) {
+        if (!matches(given, config.token())
+                && !path.equals("/api/sign-in")
+                && !(reads && (reader || OPEN.matcher(path).matches()))) {
             request.response().putHeader("WWW-Authenticate", "Bearer");
             refuse(
                     request,

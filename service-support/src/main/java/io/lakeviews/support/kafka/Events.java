@@ -1,15 +1,15 @@
 package io.lakeviews.support.kafka;
 
-import java.time.Duration;
-import io.lakeviews.contracts.errors.ErrorCategory;
-import io.lakeviews.contracts.errors.LakeviewsException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import io.lakeviews.contracts.errors.ErrorCategory;
+import io.lakeviews.contracts.errors.LakeviewsException;
 import io.lakeviews.contracts.json.Json;
 import io.lakeviews.contracts.messaging.Topics;
 import io.lakeviews.support.Metrics;
 import jakarta.enterprise.context.ApplicationScoped;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.UUID;
@@ -29,7 +29,12 @@ public class Events {
     private static final Logger LOG = Logger.getLogger(Events.class);
 
     /** A database that is down is no fault of the message, which waits for it. */
-    private static final dev.failsafe.RetryPolicy<Object> OUTAGES = dev.failsafe.RetryPolicy.builder().handleIf(failure -> failure instanceof LakeviewsException known && known.failure().category() == ErrorCategory.EXTERNAL).withBackoff(Duration.ofMillis(200), Duration.ofSeconds(10)).withMaxRetries(-1).build();
+    private static final dev.failsafe.RetryPolicy<Object> OUTAGES = dev.failsafe.RetryPolicy.builder()
+            .handleIf(failure -> failure instanceof LakeviewsException known
+                    && known.failure().category() == ErrorCategory.EXTERNAL)
+            .withBackoff(Duration.ofMillis(200), Duration.ofSeconds(10))
+            .withMaxRetries(-1)
+            .build();
 
     private final Emitter<ProducerRecord<String, @Nullable String>> emitter;
 

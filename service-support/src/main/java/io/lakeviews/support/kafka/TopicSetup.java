@@ -28,7 +28,8 @@ public final class TopicSetup {
                         Topics.REFRESH_REQUESTS,
                         Topics.RUN_EVENTS,
                         Topics.DEAD_LETTERS,
-                        Topics.ALERTS, Topics.VIEW_LAGS,
+                        Topics.ALERTS,
+                        Topics.VIEW_LAGS,
                         Topics.SOURCE_CHANGES,
                         Topics.REFRESH_RESULTS)
                 .forEach(name -> topics.add(topic(name, 1)));

@@ -1,17 +1,17 @@
 package io.lakeviews.engine.delta;
 
-import java.util.List;
-import scala.Option;
-import org.apache.spark.sql.types.StructType;
 import io.lakeviews.contracts.refresh.TableVersion;
 import io.lakeviews.engine.spark.Scala;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.delta.actions.DomainMetadata;
 import org.apache.spark.sql.delta.actions.Metadata;
 import org.apache.spark.sql.delta.actions.Protocol;
+import org.apache.spark.sql.types.StructType;
+import scala.Option;
 
 /**
  * One version of a Delta table. Immutable.
@@ -30,7 +30,22 @@ public record TableState(
         Map<String, String> domains) {
     /** A table that is only planned. */
     public static TableState empty(Path root, StructType schema) {
-        return new TableState(root, -1, "", new Metadata("", null, null, TableMetadata.PARQUET, schema.json(), Scala.seq(List.of()), Scala.scalaMap(Map.of()), Option.empty()), new Protocol(1, 1, Option.empty(), Option.empty()), Map.of(), Map.of());
+        return new TableState(
+                root,
+                -1,
+                "",
+                new Metadata(
+                        "",
+                        null,
+                        null,
+                        TableMetadata.PARQUET,
+                        schema.json(),
+                        Scala.seq(List.of()),
+                        Scala.scalaMap(Map.of()),
+                        Option.empty()),
+                new Protocol(1, 1, Option.empty(), Option.empty()),
+                Map.of(),
+                Map.of());
     }
 
     public TableVersion at() {

@@ -39,8 +39,7 @@ record FolderScan(List<SourceFile> files, List<Ledger.Entry> gone, List<String> 
                                 && Files.isRegularFile(location.resolve(path), LinkOption.NOFOLLOW_LINKS));
         Supplier<List<FolderListing.Entry>> lister = () -> partial
                 ? requireNonNull(changed).stream()
-                        .flatMap(path -> FolderListing.of(location.resolve(path)).stream()
-                                .map(entry -> new FolderListing.Entry(path, entry.size(), entry.modified())))
+                        .flatMap(path -> FolderListing.file(location, path).stream())
                         .toList()
                 : FolderListing.of(location);
         List<FolderListing.Entry> listed = lister.get();

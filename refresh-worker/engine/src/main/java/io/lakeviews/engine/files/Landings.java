@@ -104,7 +104,11 @@ public final class Landings {
     public SourceTable describe(Folder folder) {
         Ledger ledger = ledgers.get(folder.landing());
         synchronized (ledger) {
-            return visible(folder, TableState.empty(folder.landing(), plan(folder, ledger, false, null).schema().stored(folder.options())));
+            return visible(
+                    folder,
+                    TableState.empty(
+                            folder.landing(),
+                            plan(folder, ledger, false, null).schema().stored(folder.options())));
         }
     }
 

@@ -111,6 +111,9 @@ final class Accumulators {
     /** Not where an overflow turns the sum into NULL, from which nothing can be subtracted. */
     private static boolean canSubtract(DataType type, scala.Enumeration.Value mode) {
         return type instanceof NumericType
-                && (mode.equals(EvalMode.ANSI()) || (mode.equals(EvalMode.LEGACY()) && !(type instanceof DecimalType decimal && decimal.precision() > MAX_ROOMY_PRECISION)));
+                && (mode.equals(EvalMode.ANSI())
+                        || (mode.equals(EvalMode.LEGACY())
+                                && !(type instanceof DecimalType decimal
+                                        && decimal.precision() > MAX_ROOMY_PRECISION)));
     }
 }

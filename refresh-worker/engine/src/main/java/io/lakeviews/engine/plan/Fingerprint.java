@@ -32,7 +32,8 @@ public record Fingerprint(String definition, String settings, String columns) {
         return new Fingerprint(
                 digest(List.of(
                         view.queryDigest(),
-                        view.constraints(), view.checks(),
+                        view.constraints(),
+                        view.checks(),
                         view.hints(),
                         view.partitionColumns(),
                         new TreeMap<>(Maps.filterKeys(

@@ -121,7 +121,11 @@ final class OperatorBuilder {
     private Operator join(Join join) {
         if (join.joinType() == RightOuter$.MODULE$) {
             return build(Plans.project(
-                    Plans.join(/* left= */ join.right(), /* right= */ join.left(), LeftOuter$.MODULE$, Scala.optional(join.condition())),
+                    Plans.join(
+                            /* left= */ join.right(),
+                            /* right= */ join.left(),
+                            LeftOuter$.MODULE$,
+                            Scala.optional(join.condition())),
                     Plans.output(join)));
         }
         Operator left = build(join.left());

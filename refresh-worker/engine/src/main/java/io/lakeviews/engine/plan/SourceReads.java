@@ -5,7 +5,6 @@ import io.lakeviews.engine.spark.Expressions;
 import io.lakeviews.engine.spark.Plans;
 import io.lakeviews.engine.spark.Trees;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;

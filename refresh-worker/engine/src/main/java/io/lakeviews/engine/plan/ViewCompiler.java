@@ -1,7 +1,5 @@
 package io.lakeviews.engine.plan;
 
-import io.lakeviews.contracts.views.RefreshHint;
-import io.lakeviews.contracts.views.ViewCheck;
 import static java.util.Objects.requireNonNullElse;
 
 import com.github.benmanes.caffeine.cache.Cache;
@@ -12,6 +10,8 @@ import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.contracts.refresh.Reason;
 import io.lakeviews.contracts.views.ClockUse;
 import io.lakeviews.contracts.views.Constraint;
+import io.lakeviews.contracts.views.RefreshHint;
+import io.lakeviews.contracts.views.ViewCheck;
 import io.lakeviews.contracts.views.ViewDefinition;
 import io.lakeviews.contracts.views.ViewProperties;
 import io.lakeviews.engine.delta.Layout;
@@ -204,7 +204,15 @@ public final class ViewCompiler {
                 ViewColumns.partitioning(schema, view.partitionColumns()),
                 checks,
                 stamps,
-                Stream.concat(view.hints().stream(), view.checks().stream().filter(check -> check.kind() == ViewCheck.Kind.UNIQUE).map(check -> new RefreshHint(check.name(), check.columns()))).map(key -> new ViewPlan.UniqueKey(key.name(), ViewColumns.find(schema, key.columns(), "The key " + key.name()))).toList(), use,
+                Stream.concat(
+                                view.hints().stream(),
+                                view.checks().stream()
+                                        .filter(check -> check.kind() == ViewCheck.Kind.UNIQUE)
+                                        .map(check -> new RefreshHint(check.name(), check.columns())))
+                        .map(key -> new ViewPlan.UniqueKey(
+                                key.name(), ViewColumns.find(schema, key.columns(), "The key " + key.name())))
+                        .toList(),
+                use,
                 clock.readsDate(),
                 DateTimeUtils.getZoneId(session.sessionState().conf().sessionLocalTimeZone()),
                 alwaysFull,

@@ -1,9 +1,9 @@
 package io.lakeviews.engine.refresh;
 
-import io.lakeviews.contracts.errors.ViewError;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Streams;
+import io.lakeviews.contracts.errors.ViewError;
 import io.lakeviews.contracts.views.Constraint;
 import io.lakeviews.engine.delta.DataFile;
 import io.lakeviews.engine.plan.Checks;
@@ -156,7 +156,8 @@ record CheckedWriter(
                 .filter(broken -> broken.action() == Constraint.Action.FAIL)
                 .findFirst()
                 .orElseThrow();
-        return new ConstraintViolation(ViewError.CONSTRAINT_VIOLATED,
+        return new ConstraintViolation(
+                ViewError.CONSTRAINT_VIOLATED,
                 rule.name(),
                 "The constraint " + rule.name() + " (" + rule.condition() + ") does not hold for the row "
                         + show(schema, row)

@@ -1,11 +1,10 @@
 package io.lakeviews.engine.refresh;
 
-import org.apache.spark.sql.types.AtomicType;
-import io.lakeviews.contracts.engine.Draft;
-import io.lakeviews.contracts.engine.ViewRequest;
 import io.lakeviews.contracts.engine.Analysis;
 import io.lakeviews.contracts.engine.Column;
+import io.lakeviews.contracts.engine.Draft;
 import io.lakeviews.contracts.engine.SqlResult;
+import io.lakeviews.contracts.engine.ViewRequest;
 import io.lakeviews.contracts.errors.LakeviewsException;
 import io.lakeviews.contracts.errors.ViewError;
 import io.lakeviews.contracts.names.NameContext;
@@ -26,6 +25,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.types.AtomicType;
 import org.jspecify.annotations.Nullable;
 
 /** Validates a definition, and explains how it would be maintained. */
@@ -47,7 +47,11 @@ public final class ViewAnalyzer {
         Map<String, String> properties = request.properties();
         Optional<Draft> draft = Optional.ofNullable(request.draft());
         ViewHome home = ViewHome.of(parts.lake().lake(), view.name(), view.id());
-        Optional<TableState> existing = draft.isPresent() && !parts.lake().exists(view.name()) ? Optional.empty() : draft.filter(Draft::adopts).isPresent() ? parts.lake().adoptable(view.name()) : parts.lake().viewAt(view.name());
+        Optional<TableState> existing = draft.isPresent() && !parts.lake().exists(view.name())
+                ? Optional.empty()
+                : draft.filter(Draft::adopts).isPresent()
+                        ? parts.lake().adoptable(view.name())
+                        : parts.lake().viewAt(view.name());
         List<TableName> names = parts.compiler().sourceNames(view, properties);
         for (TableName name : names) {
             if (NameContext.of(name).equals(view.context()) && temporaryViews.contains(name.table())) {
@@ -57,8 +61,13 @@ public final class ViewAnalyzer {
                                 + " is a temporary view, which ends with this session. Put its query in a WITH clause.");
             }
         }
-        ViewPlan plan =
-                parts.compiler().compile(view, properties, sources.describe(view, properties, home, draft.map(Draft::tables).orElse(Map.of())), Instant.now());
+        ViewPlan plan = parts.compiler()
+                .compile(
+                        view,
+                        properties,
+                        sources.describe(
+                                view, properties, home, draft.map(Draft::tables).orElse(Map.of())),
+                        Instant.now());
         TableMetadata.of(
                 parts.sessions().root(), existing, plan.schema(), plan.partitionColumns(), view.comment(), properties);
         if (plan.alwaysFull().isPresent() && "incremental".equals(properties.get(ViewProperties.REFRESH_POLICY))) {
@@ -68,7 +77,11 @@ public final class ViewAnalyzer {
                             + plan.alwaysFull().get().message());
         }
         List<Column> columns = Arrays.stream(plan.schema().fields())
-                .map(field -> new Column(field.name(), field.dataType() instanceof AtomicType ? field.dataType().catalogString() : field.dataType().sql()))
+                .map(field -> new Column(
+                        field.name(),
+                        field.dataType() instanceof AtomicType
+                                ? field.dataType().catalogString()
+                                : field.dataType().sql()))
                 .toList();
         return new Analysis(
                 names,

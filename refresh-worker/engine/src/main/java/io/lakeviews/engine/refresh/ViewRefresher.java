@@ -42,7 +42,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -76,7 +75,9 @@ public final class ViewRefresher {
         ViewDefinition definition = requireNonNull(command.definition());
         ViewHome home = ViewHome.of(parts.lake().lake(), command.name(), command.viewId());
         for (int race = 0; race < MAX_RACES; race++) {
-            Optional<TableState> view = command.action() == RefreshCommand.Action.ADOPT ? parts.lake().adoptable(command.name()) : parts.lake().viewAt(command.name());
+            Optional<TableState> view = command.action() == RefreshCommand.Action.ADOPT
+                    ? parts.lake().adoptable(command.name())
+                    : parts.lake().viewAt(command.name());
             Optional<Progress> progress = view.flatMap(Progress::of)
                     .filter(recorded -> recorded.definition().id().equals(command.viewId()));
             if (progress.isPresent() && progress.get().sequence() >= command.sequence()) {
@@ -193,7 +194,11 @@ public final class ViewRefresher {
                             : Manifests.write(quarantine.after(edit.quarantine()));
             RefreshCounts counts = counts(attempt, kept, edit, pass.rowsRead());
             long rows = DataFile.liveRows(view.after(edit.view()).files());
-            WholeViewChecks.enforce(requireNonNull(attempt.command().definition()).checks(), rows, DataFile.liveRows(quarantine.after(edit.quarantine()).files()), counts);
+            WholeViewChecks.enforce(
+                    requireNonNull(attempt.command().definition()).checks(),
+                    rows,
+                    DataFile.liveRows(quarantine.after(edit.quarantine()).files()),
+                    counts);
             return commit -> {
                 RefreshCommand command = attempt.command();
                 Instant clock = decision.policy() == RefreshPolicy.NONE
@@ -205,7 +210,8 @@ public final class ViewRefresher {
                         message(attempt, decision),
                         new TableVersion(attempt.table().metadata().id(), commit.version()),
                         attempt.sources().versions(),
-                        counts, rows,
+                        counts,
+                        rows,
                         plan.clockUse(),
                         plan.readsDate()
                                 ? plan.date(clock)

@@ -1,11 +1,8 @@
 package io.lakeviews.engine.refresh;
 
-import io.lakeviews.contracts.engine.Column;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.StructType;
 import static java.util.Objects.requireNonNull;
 
+import io.lakeviews.contracts.engine.Column;
 import io.lakeviews.contracts.errors.CommonError;
 import io.lakeviews.contracts.errors.LakeviewsException;
 import io.lakeviews.contracts.names.TableName;
@@ -29,6 +26,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.util.DateTimeUtils;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
 
 /** Finds the tables that a view reads, at the versions that it must read. */
 public final class ViewSources {
@@ -46,7 +46,8 @@ public final class ViewSources {
     }
 
     /** For planning alone: a folder is looked at and not loaded. */
-    List<SourceTable> describe(ViewDefinition view, Map<String, String> properties, ViewHome home, Map<TableName, List<Column>> drafted) {
+    List<SourceTable> describe(
+            ViewDefinition view, Map<String, String> properties, ViewHome home, Map<TableName, List<Column>> drafted) {
         if (view.fileOptions() != null) {
             return List.of(landings.describe(folder(view, properties, home)));
         }
@@ -118,7 +119,9 @@ public final class ViewSources {
         if (columns.isEmpty()) {
             throw LakeTables.notFound(name);
         }
-        StructType schema = DataTypes.createStructType(columns.stream().map(column -> DataTypes.createStructField(column.name(), DataType.fromDDL(column.type()), true)).toList());
+        StructType schema = DataTypes.createStructType(columns.stream()
+                .map(column -> DataTypes.createStructField(column.name(), DataType.fromDDL(column.type()), true))
+                .toList());
         return SourceTable.without(name, TableState.empty(lake.location(name), schema), List.of());
     }
 

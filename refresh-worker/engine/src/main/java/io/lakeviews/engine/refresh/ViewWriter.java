@@ -1,6 +1,5 @@
 package io.lakeviews.engine.refresh;
 
-import io.lakeviews.contracts.errors.LakeviewsException;
 import io.lakeviews.contracts.errors.ViewError;
 import io.lakeviews.contracts.views.Constraint;
 import io.lakeviews.engine.delta.FileChange;
@@ -97,7 +96,9 @@ final class ViewWriter {
                     List.of(FileChange.NONE, FileChange.NONE), inserted, CheckedWriter.Written.none(rules().size()));
         }
         List<Attribute> columns = plan.root().output();
-        List<Attribute> hint = plan.uniqueKeys().stream().findFirst().map(ViewPlan.UniqueKey::ordinals)
+        List<Attribute> hint = plan.uniqueKeys().stream()
+                .findFirst()
+                .map(ViewPlan.UniqueKey::ordinals)
                 .filter(key -> Collections.disjoint(key, plan.stamps()))
                 .orElse(List.of())
                 .stream()
@@ -172,7 +173,8 @@ final class ViewWriter {
     private Edit checked(Edit edit) {
         List<Attribute> columns = Plans.columns(plan.schema());
         Stored.Table after = view.after(edit.view());
-        for (ViewPlan.UniqueKey unique : edit.inserted().kept().isEmpty() ? List.<ViewPlan.UniqueKey>of() : plan.uniqueKeys()) {
+        for (ViewPlan.UniqueKey unique :
+                edit.inserted().kept().isEmpty() ? List.<ViewPlan.UniqueKey>of() : plan.uniqueKeys()) {
             List<Attribute> key = unique.ordinals().stream().map(columns::get).toList();
             LogicalPlan rows = Stored.of(
                             new Stored.Table(view.layout(), edit.inserted().kept()))
@@ -188,7 +190,11 @@ final class ViewWriter {
                                     new GreaterThan(count.toAttribute(), Expressions.literal(1L)),
                                     Plans.aggregate(rows, key, List.of(count))),
                             1))) {
-                throw new ConstraintViolation(ViewError.DUPLICATE_KEY, unique.rule(), "The key " + unique.rule() + " must be unique, but " + duplicate.getLong(key.size()) + " rows have "
+                throw new ConstraintViolation(
+                        ViewError.DUPLICATE_KEY,
+                        unique.rule(),
+                        "The key " + unique.rule() + " must be unique, but " + duplicate.getLong(key.size())
+                                + " rows have "
                                 + CheckedWriter.show(Plans.schema(key), duplicate)
                                 + ". The view is unchanged. Fix the source, or remove the key from the definition.");
             }

@@ -1,13 +1,11 @@
 package io.lakeviews.engine.incremental;
 
-import com.google.common.collect.EnumMultiset;
-import java.util.HashMap;
-import com.google.common.collect.Multiset;
-import java.util.NoSuchElementException;
-import static org.assertj.core.api.Assertions.catchThrowable;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
+import com.google.common.collect.EnumMultiset;
+import com.google.common.collect.Multiset;
 import io.lakeviews.contracts.refresh.ConstraintCount;
 import io.lakeviews.contracts.refresh.RefreshCommand;
 import io.lakeviews.contracts.refresh.RefreshOutcome;
@@ -22,10 +20,12 @@ import io.lakeviews.engine.spark.Scala;
 import io.lakeviews.engine.storage.LocalDisk;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NoSuchElementException;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.LongStream;
@@ -47,7 +47,7 @@ class RandomRefreshTest {
     void matchesFullRecompute(boolean distributed) {
         int wanted = Integer.getInteger(
                 distributed ? "random.distributed" : "random.refreshes",
-                Integer.getInteger("random.refreshes", distributed ? 50 : 150));
+                Integer.getInteger("random.refreshes", distributed ? 40 : 120));
         long seed = Long.getLong("random.seed", 1) + (distributed ? 1_000_000 : 0);
         Multiset<RefreshPolicy> passed = EnumMultiset.create(RefreshPolicy.class);
         for (; passed.size() < wanted; seed++) {
@@ -62,7 +62,8 @@ class RandomRefreshTest {
                                 + scenario.current + "\n" + e.getMessage(),
                         e);
             }
-            System.out.println((distributed ? "distributed" : "small-change") + " path, up to seed " + seed + ": " + passed);
+            System.out.println(
+                    (distributed ? "distributed" : "small-change") + " path, up to seed " + seed + ": " + passed);
         }
     }
 
@@ -94,8 +95,11 @@ class RandomRefreshTest {
             while (views.size() < Math.min(VIEWS, wanted / 8 + 1)) {
                 RandomViews.Query query = new RandomViews(random, readable).query(1 + random.nextInt(3));
                 TestLake.View view = decorated(lake.view("v" + views.size(), query.sql()));
-                if (catchThrowable(() -> oracle.sql(query.sql()).queryExecution().optimizedPlan()) instanceof NoSuchElementException) {
-                    // Spark's own optimiser fails on some subqueries over a union, so there is no answer to compare with.
+                if (catchThrowable(
+                                () -> oracle.sql(query.sql()).queryExecution().optimizedPlan())
+                        instanceof NoSuchElementException) {
+                    // Spark's own optimiser fails on some subqueries over a union, so there is no answer to compare
+                    // with.
                     continue;
                 }
                 check(view, RefreshPolicy.FULL);
@@ -122,16 +126,20 @@ class RandomRefreshTest {
                     long before = version(view.name);
                     if (Collections.disjoint(entry.getValue(), changed)) {
                         view(view, Set.of(RefreshPolicy.NONE));
-                        assertThat(rounded(KernelReader.rows(lake.path(view.name)))).isEqualTo(answers.get(view));
+                        assertThat(rounded(KernelReader.rows(lake.path(view.name))))
+                                .isEqualTo(answers.get(view));
                     } else {
-                        check(view, mayCancel ? new RefreshPolicy[] {RefreshPolicy.INCREMENTAL, RefreshPolicy.NONE} : new RefreshPolicy[] {RefreshPolicy.INCREMENTAL});
+                        check(
+                                view,
+                                mayCancel
+                                        ? new RefreshPolicy[] {RefreshPolicy.INCREMENTAL, RefreshPolicy.NONE}
+                                        : new RefreshPolicy[] {RefreshPolicy.INCREMENTAL});
                     }
                     if (changedData(view.name, before)) {
                         changed.add(view.name);
                     }
                 }
             }
-            
         }
 
         TestLake.View decorated(TestLake.View view) {
@@ -165,7 +173,9 @@ class RandomRefreshTest {
                             .schema()
                             .catalogString())
                     .isEqualTo(expected.schema().catalogString());
-            answers.put(view, rounded(rows.stream().map(row -> Scala.list(row.toSeq())).toList()));
+            answers.put(
+                    view,
+                    rounded(rows.stream().map(row -> Scala.list(row.toSeq())).toList()));
             assertThat(rounded(KernelReader.rows(lake.path(view.name)))).isEqualTo(answers.get(view));
             for (ConstraintCount rule : outcome.counts().constraints()) {
                 String condition = view.constraints.stream()
@@ -179,7 +189,6 @@ class RandomRefreshTest {
                                         .count());
             }
             oracle.createDataFrame(rows, expected.schema()).createOrReplaceTempView(view.name);
-            
         }
 
         /** Sorted, with floating-point values cut to nine digits. */

@@ -1,7 +1,5 @@
 package io.lakeviews.engine.refresh;
 
-import java.math.BigDecimal;
-import io.lakeviews.contracts.views.ViewCheck;
 import static io.lakeviews.contracts.refresh.Reason.FIRST_BUILD;
 import static io.lakeviews.contracts.refresh.Reason.FULL_REQUESTED;
 import static io.lakeviews.contracts.refresh.Reason.SOURCE_CHANGED;
@@ -18,6 +16,7 @@ import io.lakeviews.contracts.refresh.RefreshOutcome;
 import io.lakeviews.contracts.refresh.RefreshPolicy;
 import io.lakeviews.contracts.refresh.SourcePin;
 import io.lakeviews.contracts.views.Constraint;
+import io.lakeviews.contracts.views.ViewCheck;
 import io.lakeviews.engine.TestLake;
 import io.lakeviews.engine.TestSpark;
 import io.lakeviews.engine.delta.Commit;
@@ -28,6 +27,7 @@ import io.lakeviews.engine.storage.LocalDisk;
 import io.lakeviews.engine.write.RowWriter;
 import io.lakeviews.engine.write.Upkeep;
 import io.lakeviews.lake.DeltaLogFiles;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
