@@ -32,18 +32,20 @@ record ColumnProfile(
     /** Counts the texts of one column. */
     @SuppressWarnings("EnumOrdinal") // It runs for every field, and the ordinals never leave it.
     static final class Counter {
+        private static final int ENOUGH_TEXTS = 100;
+
         private final long[] counts = new long[Spelling.values().length];
         private int scale;
 
-        /** Unless every value counts, the first text settles it. */
+        /** Unless every value counts, it stops once it has seen enough texts to describe the column. */
         void add(String written, TextValues values, boolean countsAll) {
-            if ((counts[Spelling.TEXT.ordinal()] > 0 && !countsAll) || values.isNull(written) || written.isBlank()) {
+            if ((counts[Spelling.TEXT.ordinal()] + counts[Spelling.AMBIGUOUS.ordinal()] > ENOUGH_TEXTS && !countsAll) || values.isNull(written) || written.isBlank()) {
                 return;
             }
             String text = written.strip();
             Spelling spelling = values.spelling(text);
             counts[spelling.ordinal()]++;
-            if (spelling == Spelling.DOUBLE || spelling == Spelling.PRECISE) {
+            if (spelling.isNumber() && text.indexOf('.') >= 0) {
                 scale = Math.max(scale, text.length() - text.indexOf('.') - 1);
             }
         }
@@ -111,9 +113,8 @@ record ColumnProfile(
         return wanted instanceof StringType ? old : wanted;
     }
 
-    boolean holdsCodes() {
-        return has(Spelling.CODE) && !has(Spelling.TEXT);
-    }
+    /** Whether most of its values look like something other than words. */
+    boolean looksTyped() { return 2 * count(Spelling.TEXT::equals) < count(spelling -> true); }
 
     private DataType number() {
         if (has(Spelling.PRECISE) || (has(Spelling.BIG_LONG) && has(Spelling.DOUBLE))) {

@@ -55,6 +55,11 @@ record FileSurvey(SourceFile file, String digest, List<ColumnProfile> columns) i
         }
     }
 
+    /** The word stands where the rows above have numbers or dates. */
+    private static boolean isTotal(String[] row, List<ColumnProfile.Counter> above) {
+        return IntStream.range(0, Math.min(row.length, above.size())).anyMatch(i -> row[i].strip().matches("(?i)(grand )?(totals?|sum):?") && above.get(i).profile("").looksTyped());
+    }
+
     private static List<ColumnProfile> csv(SourceFile file, FileOptions options, TextValues values) {
         try (CsvFile csv = new CsvFile(file, options)) {
             List<String> names = csv.names();
@@ -68,8 +73,18 @@ record FileSurvey(SourceFile file, String digest, List<ColumnProfile> columns) i
                 }
             };
             String[] first = csv.next();
+            String[] last = csv.next();
+            long lastLine = csv.line();
             for (String[] fields = csv.next(); fields != null; fields = csv.next()) {
-                count.accept(fields);
+                count.accept(last);
+                last = fields;
+                lastLine = csv.line();
+            }
+            if (last != null) {
+                if (!countsAll && options.infersTypes() && isTotal(last, counters)) {
+                    throw file.invalid(lastLine, "this looks like a total row, which would be counted twice. Remove it, or set the option comment or columnNameOfCorruptRecord.");
+                }
+                count.accept(last);
             }
             if (first != null) {
                 if (options.text("header").isEmpty()

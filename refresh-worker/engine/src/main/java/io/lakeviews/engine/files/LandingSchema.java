@@ -87,7 +87,7 @@ record LandingSchema(List<ColumnProfile> profiles, StructType data) {
 
     List<String> keptAsText() {
         return IntStream.range(0, profiles.size())
-                .filter(i -> profiles.get(i).holdsCodes() && data.apply(i).dataType() instanceof StringType)
+                .filter(i -> profiles.get(i).looksTyped() && data.apply(i).dataType() instanceof StringType)
                 .mapToObj(i -> profiles.get(i).name())
                 .toList();
     }

@@ -401,7 +401,7 @@ public final class Landings {
                                         : "."))
                 + (codes.isEmpty()
                         ? ""
-                        : " Kept as text, since a number would lose digits or a sign: " + String.join(", ", codes)
-                                + ". The option schema makes them numbers.");
+                        : " Kept as text, as written, since some values are ambiguous or would change: " + String.join(", ", codes)
+                                + ". The options schema, dateFormat and nullValue give them types.");
     }
 }

@@ -15,6 +15,8 @@ enum Spelling {
     TIMESTAMP,
     /** Digits that a number would not give back as written, as in 007, +44 or a 25-digit id. */
     CODE,
+    /** A number or a date by some convention that we do not guess, as in 1.234,50 or 03/04/2026. */
+    AMBIGUOUS,
     TEXT;
 
     boolean isNumber() {

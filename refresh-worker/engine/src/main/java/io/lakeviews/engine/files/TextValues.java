@@ -1,5 +1,7 @@
 package io.lakeviews.engine.files;
 
+import java.util.regex.Pattern;
+import java.util.Set;
 import static java.util.Objects.requireNonNullElse;
 
 import io.lakeviews.engine.spark.Expressions;
@@ -46,6 +48,12 @@ final class TextValues {
             .toFormatter(Locale.US)
             .withResolverStyle(ResolverStyle.STRICT);
 
+    private static final Set<String> NOT_FINITE = Set.of("NaN", "Infinity", "-Infinity");
+    private static final Pattern AMBIGUOUS = Pattern.compile("[-+(\\p{Sc}\u2212 ]{0,3}\\p{Nd}[\\p{Nd}\\h.,/:'-]{0,40}[)%\\p{Sc}]?");
+    /** Dates that can be read in only one way. */
+    private static final Pattern OTHER_DATE = Pattern.compile("\\d{4}/\\d\\d/\\d\\d|\\d\\d?[ -]\\p{Alpha}{3}[ -]\\d{4}");
+    private static final DateTimeFormatter OTHER_DATES = new DateTimeFormatterBuilder().parseCaseInsensitive().appendPattern("[uuuu/MM/dd][d MMM uuuu][d-MMM-uuuu]").toFormatter(Locale.US).withResolverStyle(ResolverStyle.STRICT);
+
     private final Optional<DateTimeFormatter> dates;
     private final Optional<DateTimeFormatter> times;
     private final @Nullable String nullValue;
@@ -76,7 +84,7 @@ final class TextValues {
         }
         return bool(text) != null
                 ? Spelling.BOOLEAN
-                : date(text) != null ? Spelling.DATE : time(text) != null ? Spelling.TIMESTAMP : Spelling.TEXT;
+                : date(text) != null ? Spelling.DATE : time(text) != null ? Spelling.TIMESTAMP : AMBIGUOUS.matcher(text).matches() ? Spelling.AMBIGUOUS : Spelling.TEXT;
     }
 
     /** Catalyst's value, or null if the text does not fit the type. Only a pinned column takes a code as a number. */
@@ -144,7 +152,7 @@ final class TextValues {
         int end = point < length && text.charAt(point) == '.' ? digits(text, point + 1) : point;
         int fraction = Math.max(0, end - point - 1);
         if (point - start + fraction == 0) {
-            return Spelling.TEXT;
+            return NOT_FINITE.contains(text) ? Spelling.DOUBLE : Spelling.TEXT;
         }
         boolean exponent = end < length - 1 && (text.charAt(end) == 'e' || text.charAt(end) == 'E');
         if (exponent) {
@@ -203,8 +211,7 @@ final class TextValues {
                     ? LocalDate.of(
                             Integer.parseInt(text, 0, 4, 10),
                             Integer.parseInt(text, 5, 7, 10),
-                            Integer.parseInt(text, 8, 10, 10))
-                    : null;
+                            Integer.parseInt(text, 8, 10, 10)) : OTHER_DATE.matcher(text).matches() ? LocalDate.parse(text, OTHER_DATES) : null;
         } catch (DateTimeException e) {
             return null;
         }
