@@ -85,11 +85,16 @@ public final class Benchmarks {
     }
 
     @Command(description = "Loads 1 GB of CSV in a 2 GB heap, and adds one file to 100,000.")
-    void files() throws Exception {
+    void files(@Option(names = "--cases", defaultValue = "first,more", split = ",") List<String> cases)
+            throws Exception {
         try (Bench bench = new Bench("-Xmx2g")) {
             FilesBenchmark benchmark = new FilesBenchmark(bench);
-            benchmark.firstLoad();
-            benchmark.oneMoreFile();
+            if (cases.contains("first")) {
+                benchmark.firstLoad();
+            }
+            if (cases.contains("more")) {
+                benchmark.oneMoreFile();
+            }
         }
     }
 

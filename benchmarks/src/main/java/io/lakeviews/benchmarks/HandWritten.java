@@ -32,7 +32,7 @@ final class HandWritten {
 
     /** Also the contestant "Spark full". */
     void recompute() {
-        done = bench.version(source());
+        caughtUp();
         // Only the silver table has a reader of its feed.
         bench.spark
                 .sql(view.over(tables))
@@ -43,10 +43,15 @@ final class HandWritten {
                 .save(bench.table(table()).toString());
     }
 
+    /** A stream has applied all that there is. */
+    void caughtUp() {
+        done = bench.version(source());
+    }
+
     /** It is told whether the change only appends, as its author would know. */
     void refresh(boolean onlyAppends) {
         long from = done + 1;
-        done = bench.version(source());
+        caughtUp();
         apply(
                 bench.spark
                         .read()

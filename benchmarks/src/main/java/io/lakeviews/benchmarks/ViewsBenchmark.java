@@ -184,6 +184,7 @@ final class ViewsBenchmark {
             stream.processAllAvailable();
             stream.stop();
         }
+        hands.forEach(HandWritten::caughtUp);
         bench.sql("REFRESH MATERIALIZED LAKE VIEW sums");
         Bench.checkEqual("sums", Bench.digest(bench.read("sums")), Bench.digest(bench.read("hand.sums")));
         Timings.header("Source commit to gold readable (ms)", "Lakeviews", "Structured Streaming", "ratio");

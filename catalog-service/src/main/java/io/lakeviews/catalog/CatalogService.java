@@ -40,7 +40,7 @@ import org.eclipse.microprofile.reactive.messaging.Incoming;
 @Readiness
 @ApplicationScoped
 class CatalogService implements HealthCheck {
-    private static final Duration TICK = Duration.ofMillis(250);
+    private static final Duration TICK = Duration.ofMillis(500);
     private static final Duration FOLDER_CHECK = Duration.ofMinutes(10);
 
     private static final Duration LAG_CHECK = Duration.ofSeconds(5);

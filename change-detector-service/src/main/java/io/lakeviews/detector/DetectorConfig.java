@@ -8,6 +8,6 @@ import java.time.Duration;
 @ConfigMapping(prefix = "mlv.detector")
 public interface DetectorConfig {
     /** How often each place is looked at, in case the file system reports nothing. */
-    @WithDefault("5s")
+    @WithDefault("10s")
     Duration pollInterval();
 }

@@ -183,6 +183,7 @@ class RunsIT {
             POST | /api/sql                | token      | {'sql':             | 400 | INVALID_REQUEST
             POST | /api/sql                | token      | {'sql': []}         | 400 | INVALID_REQUEST
             POST | /api/runs               | token      | {'views': ['nope']} | 404 | VIEW_NOT_FOUND
+            POST | /api/runs               | token      | {'views': [null]}   | 400 | INVALID_REQUEST
             POST | /api/schedules          | token      | {'configuration': {'type': 'Daily'}} | 400 | times is missing
             """)
     void answersWithAFittingStatus(String method, String path, String token, String body, int status, String text)

@@ -219,6 +219,10 @@ public class Catalog {
         NameContext context = request.context();
         List<String> views = requireNonNullElse(request.views(), List.of());
         List<String> sources = requireNonNullElse(request.sources(), List.of());
+        if (Stream.concat(views.stream(), sources.stream()).anyMatch(Objects::isNull)) {
+            throw new LakeviewsException(
+                    CommonError.INVALID_REQUEST, "views and sources are lists of names, with no null.");
+        }
         if (views.isEmpty() && sources.isEmpty()) {
             return scheduler.views().stream()
                     .filter(view -> request.lakehouse() != null

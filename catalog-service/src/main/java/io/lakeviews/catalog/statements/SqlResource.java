@@ -9,6 +9,7 @@ import io.lakeviews.catalog.core.Workers;
 import io.lakeviews.contracts.api.SqlCall;
 import io.lakeviews.contracts.api.SqlReply;
 import io.lakeviews.contracts.engine.SqlResult;
+import io.lakeviews.contracts.errors.CommonError;
 import io.lakeviews.contracts.errors.LakeviewsException;
 import io.lakeviews.contracts.names.NameContext;
 import io.lakeviews.lake.Lake;
@@ -24,6 +25,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
 /** Runs scripts. */
@@ -47,6 +49,10 @@ public class SqlResource {
         }
     }
 
+    /** Each holds a thread while it waits, and the worker's calls and the consumers need threads from the same pool. */
+    private static final int MAX_SCRIPTS = 100;
+
+    private final Semaphore running = new Semaphore(MAX_SCRIPTS);
     private final Parts parts;
 
     SqlResource(Parts parts) {
@@ -57,7 +63,19 @@ public class SqlResource {
     @POST
     @Produces(MediaType.APPLICATION_JSON)
     public Response run(@Nullable SqlCall body) {
-        SqlCall call = Errors.required(body, "a JSON body");
+        if (!running.tryAcquire()) {
+            throw new LakeviewsException(
+                    CommonError.UNAVAILABLE,
+                    MAX_SCRIPTS + " scripts are running already, so nothing of this one was. Try again shortly.");
+        }
+        try {
+            return runScript(Errors.required(body, "a JSON body"));
+        } finally {
+            running.release();
+        }
+    }
+
+    private Response runScript(SqlCall call) {
         List<Script.Statement> statements = Script.split(Errors.required(call.sql(), "the field sql"));
         SqlSession session = new SqlSession(
                 parts,

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 
 /** The catalog's database. Writes gather until {@link #flush}, which makes them one transaction. Thread-safe. */
@@ -38,6 +39,9 @@ public class CatalogStore {
     private final Database database;
     private final List<Database.Update> pending = new ArrayList<>();
     private final Object flushing = new Object();
+    /** At first, what an earlier process left. */
+    private final AtomicBoolean mayHaveEvents = new AtomicBoolean(true);
+
     private long place = System.currentTimeMillis() * 1000;
 
     CatalogStore(ServerConfig config) {
@@ -87,6 +91,7 @@ public class CatalogStore {
             }
             if (!batch.isEmpty()) {
                 database.update(batch);
+                mayHaveEvents.set(true);
                 synchronized (this) {
                     pending.subList(0, batch.size()).clear();
                 }
@@ -120,6 +125,19 @@ public class CatalogStore {
 
     /** Publishes the waiting run events in order, and forgets them once the broker has them. */
     public void relay(Function<Run, CompletableFuture<Void>> publisher) {
+        if (!mayHaveEvents.getAndSet(false)) {
+            return;
+        }
+        boolean drained = false;
+        try {
+            drained = relayPage(publisher);
+        } finally {
+            mayHaveEvents.compareAndSet(false, !drained);
+        }
+    }
+
+    /** True if there was nothing to publish. */
+    private boolean relayPage(Function<Run, CompletableFuture<Void>> publisher) {
         List<Outgoing> waiting =
                 database.read(Outgoing.class, "SELECT body FROM catalog.outbox ORDER BY place LIMIT 1000");
         if (!waiting.isEmpty()) {
@@ -128,6 +146,7 @@ public class CatalogStore {
                     "DELETE FROM catalog.outbox WHERE place <= ?",
                     waiting.get(waiting.size() - 1).place())));
         }
+        return waiting.isEmpty();
     }
 
     @PreDestroy

@@ -21,7 +21,7 @@ import org.eclipse.microprofile.reactive.messaging.Incoming;
 /** Connects the engine to its topics. A command is acknowledged on receipt; the heartbeats vouch for it after that. */
 @ApplicationScoped
 class WorkerService {
-    private static final Duration HEARTBEAT = Duration.ofMillis(500);
+    private static final Duration HEARTBEAT = Duration.ofMillis(1500);
 
     private final String id = UUID.randomUUID().toString();
     private final Ticker heart = new Ticker("heartbeat");

@@ -39,7 +39,9 @@ record ColumnProfile(
 
         /** Unless every value counts, it stops once it has seen enough texts to describe the column. */
         void add(String written, TextValues values, boolean countsAll) {
-            if ((counts[Spelling.TEXT.ordinal()] + counts[Spelling.AMBIGUOUS.ordinal()] > ENOUGH_TEXTS && !countsAll) || values.isNull(written) || written.isBlank()) {
+            if ((counts[Spelling.TEXT.ordinal()] + counts[Spelling.AMBIGUOUS.ordinal()] > ENOUGH_TEXTS && !countsAll)
+                    || values.isNull(written)
+                    || written.isBlank()) {
                 return;
             }
             String text = written.strip();
@@ -114,7 +116,9 @@ record ColumnProfile(
     }
 
     /** Whether most of its values look like something other than words. */
-    boolean looksTyped() { return 2 * count(Spelling.TEXT::equals) < count(spelling -> true); }
+    boolean looksTyped() {
+        return 2 * count(Spelling.TEXT::equals) < count(spelling -> true);
+    }
 
     private DataType number() {
         if (has(Spelling.PRECISE) || (has(Spelling.BIG_LONG) && has(Spelling.DOUBLE))) {

@@ -57,7 +57,9 @@ record FileSurvey(SourceFile file, String digest, List<ColumnProfile> columns) i
 
     /** The word stands where the rows above have numbers or dates. */
     private static boolean isTotal(String[] row, List<ColumnProfile.Counter> above) {
-        return IntStream.range(0, Math.min(row.length, above.size())).anyMatch(i -> row[i].strip().matches("(?i)(grand )?(totals?|sum):?") && above.get(i).profile("").looksTyped());
+        return IntStream.range(0, Math.min(row.length, above.size()))
+                .anyMatch(i -> row[i].strip().matches("(?i)(grand )?(totals?|sum):?")
+                        && above.get(i).profile("").looksTyped());
     }
 
     private static List<ColumnProfile> csv(SourceFile file, FileOptions options, TextValues values) {
@@ -82,7 +84,9 @@ record FileSurvey(SourceFile file, String digest, List<ColumnProfile> columns) i
             }
             if (last != null) {
                 if (!countsAll && options.infersTypes() && isTotal(last, counters)) {
-                    throw file.invalid(lastLine, "this looks like a total row, which would be counted twice. Remove it, or set the option comment or columnNameOfCorruptRecord.");
+                    throw file.invalid(
+                            lastLine,
+                            "this looks like a total row, which would be counted twice. Remove it, or set the option comment or columnNameOfCorruptRecord.");
                 }
                 count.accept(last);
             }

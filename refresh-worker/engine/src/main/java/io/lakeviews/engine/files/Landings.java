@@ -401,7 +401,8 @@ public final class Landings {
                                         : "."))
                 + (codes.isEmpty()
                         ? ""
-                        : " Kept as text, as written, since some values are ambiguous or would change: " + String.join(", ", codes)
+                        : " Kept as text, as written, since some values are ambiguous or would change: "
+                                + String.join(", ", codes)
                                 + ". The options schema, dateFormat and nullValue give them types.");
     }
 }

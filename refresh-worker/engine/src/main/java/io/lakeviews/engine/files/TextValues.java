@@ -1,7 +1,5 @@
 package io.lakeviews.engine.files;
 
-import java.util.regex.Pattern;
-import java.util.Set;
 import static java.util.Objects.requireNonNullElse;
 
 import io.lakeviews.engine.spark.Expressions;
@@ -19,6 +17,8 @@ import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.EvalMode;
@@ -49,10 +49,17 @@ final class TextValues {
             .withResolverStyle(ResolverStyle.STRICT);
 
     private static final Set<String> NOT_FINITE = Set.of("NaN", "Infinity", "-Infinity");
-    private static final Pattern AMBIGUOUS = Pattern.compile("[-+(\\p{Sc}\u2212 ]{0,3}\\p{Nd}[\\p{Nd}\\h.,/:'-]{0,40}[)%\\p{Sc}]?");
+    private static final Pattern AMBIGUOUS =
+            Pattern.compile("[-+(\\p{Sc}\u2212 ]{0,3}\\p{Nd}[\\p{Nd}\\h.,/:'-]{0,40}[)%\\p{Sc}]?");
     /** Dates that can be read in only one way. */
-    private static final Pattern OTHER_DATE = Pattern.compile("\\d{4}/\\d\\d/\\d\\d|\\d\\d?[ -]\\p{Alpha}{3}[ -]\\d{4}");
-    private static final DateTimeFormatter OTHER_DATES = new DateTimeFormatterBuilder().parseCaseInsensitive().appendPattern("[uuuu/MM/dd][d MMM uuuu][d-MMM-uuuu]").toFormatter(Locale.US).withResolverStyle(ResolverStyle.STRICT);
+    private static final Pattern OTHER_DATE =
+            Pattern.compile("\\d{4}/\\d\\d/\\d\\d|\\d\\d?[ -]\\p{Alpha}{3}[ -]\\d{4}");
+
+    private static final DateTimeFormatter OTHER_DATES = new DateTimeFormatterBuilder()
+            .parseCaseInsensitive()
+            .appendPattern("[uuuu/MM/dd][d MMM uuuu][d-MMM-uuuu]")
+            .toFormatter(Locale.US)
+            .withResolverStyle(ResolverStyle.STRICT);
 
     private final Optional<DateTimeFormatter> dates;
     private final Optional<DateTimeFormatter> times;
@@ -84,7 +91,11 @@ final class TextValues {
         }
         return bool(text) != null
                 ? Spelling.BOOLEAN
-                : date(text) != null ? Spelling.DATE : time(text) != null ? Spelling.TIMESTAMP : AMBIGUOUS.matcher(text).matches() ? Spelling.AMBIGUOUS : Spelling.TEXT;
+                : date(text) != null
+                        ? Spelling.DATE
+                        : time(text) != null
+                                ? Spelling.TIMESTAMP
+                                : AMBIGUOUS.matcher(text).matches() ? Spelling.AMBIGUOUS : Spelling.TEXT;
     }
 
     /** Catalyst's value, or null if the text does not fit the type. Only a pinned column takes a code as a number. */
@@ -211,7 +222,8 @@ final class TextValues {
                     ? LocalDate.of(
                             Integer.parseInt(text, 0, 4, 10),
                             Integer.parseInt(text, 5, 7, 10),
-                            Integer.parseInt(text, 8, 10, 10)) : OTHER_DATE.matcher(text).matches() ? LocalDate.parse(text, OTHER_DATES) : null;
+                            Integer.parseInt(text, 8, 10, 10))
+                    : OTHER_DATE.matcher(text).matches() ? LocalDate.parse(text, OTHER_DATES) : null;
         } catch (DateTimeException e) {
             return null;
         }

@@ -60,7 +60,7 @@ record RefreshDecision(Explained why, List<Pass.Source> sources) {
                     changes.stream().anyMatch(source -> !source.change().isEmpty());
             if (plan.alwaysFull().isPresent()
                     && (changed
-                            || (plan.clockUse() == ClockUse.TIME && command.cause() == RefreshCommand.Cause.REQUEST))) {
+                            || (plan.clockUse() == ClockUse.TIME && command.cause() != RefreshCommand.Cause.CHANGE))) {
                 return full(plan.alwaysFull().get(), sources);
             }
             if (!changed) {

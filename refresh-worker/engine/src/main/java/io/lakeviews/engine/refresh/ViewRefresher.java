@@ -175,7 +175,14 @@ public final class ViewRefresher {
             ViewWriter.Edit edit = switch (decision.policy()) {
                 case NONE -> ViewWriter.Edit.none(plan.checks().rules().size());
                 case INCREMENTAL -> writer.update();
-                case FULL -> writer.rebuild();
+                case FULL ->
+                    attempt.sources()
+                            .load()
+                            .filter(load -> requireNonNull(attempt.command().definition())
+                                            .query()
+                                    == null)
+                            .flatMap(load -> writer.share(load.table().state()))
+                            .orElseGet(writer::rebuild);
             };
             List<String> stageNames = new ArrayList<>();
             for (Stage stage : plan.stages()) {

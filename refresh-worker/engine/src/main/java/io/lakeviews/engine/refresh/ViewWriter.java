@@ -2,9 +2,11 @@ package io.lakeviews.engine.refresh;
 
 import io.lakeviews.contracts.errors.ViewError;
 import io.lakeviews.contracts.views.Constraint;
+import io.lakeviews.engine.delta.DataFile;
 import io.lakeviews.engine.delta.FileChange;
 import io.lakeviews.engine.delta.Layout;
 import io.lakeviews.engine.delta.TableMetadata;
+import io.lakeviews.engine.delta.TableState;
 import io.lakeviews.engine.incremental.AffectedKeys;
 import io.lakeviews.engine.incremental.Change;
 import io.lakeviews.engine.incremental.Moment;
@@ -17,12 +19,16 @@ import io.lakeviews.engine.scan.Lookup;
 import io.lakeviews.engine.scan.Scanner;
 import io.lakeviews.engine.spark.Expressions;
 import io.lakeviews.engine.spark.Plans;
+import io.lakeviews.engine.storage.Disk;
 import io.lakeviews.engine.write.RowWriter;
 import io.lakeviews.engine.write.Stored;
 import io.lakeviews.engine.write.TableEditor;
+import java.nio.file.Files;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.GreaterThan;
@@ -70,6 +76,32 @@ final class ViewWriter {
                 FileChange.replacing(quarantine.files(), written.dropped()),
                 written,
                 CheckedWriter.Written.none(rules().size())));
+    }
+
+    /**
+     * A rebuild that writes no rows: the view gets hard links to its landing table's files, whose two extra columns
+     * readers ignore. Empty if the rows need checking or another layout.
+     */
+    Optional<Edit> share(TableState landing) {
+        Layout layout = view.layout();
+        if (!rules().isEmpty()
+                || !plan.uniqueKeys().isEmpty()
+                || !layout.equals(Layout.plain(layout.root(), plan.schema()))
+                || landing.files().values().stream().anyMatch(file -> file.deleted() != null)) {
+            return Optional.empty();
+        }
+        List<DataFile> linked = landing.files().values().stream()
+                .map(file -> {
+                    String name = "part-" + UUID.randomUUID() + ".snappy.parquet";
+                    Disk.unchecked(() -> Files.createLink(layout.root().resolve(name), file.location(landing.root())));
+                    return new DataFile(name, Map.of(), file.size(), file.modified(), file.stats(), null);
+                })
+                .toList();
+        return Optional.of(new Edit(
+                FileChange.replacing(view.files(), linked),
+                FileChange.NONE,
+                new CheckedWriter.Written(linked, List.of(), landing.rows(), 0, List.of()),
+                CheckedWriter.Written.none(0)));
     }
 
     Edit update() {

@@ -137,6 +137,10 @@ public final class Sessions implements AutoCloseable {
         conf.put("spark.sql.artifact.isolation.enabled", "false");
         conf.put("spark.sql.codegen.cache.maxEntries", "2000");
         conf.put("spark.sql.dataFrameQueryContext.enabled", "false");
+        // In Spark 4.1.2 this rule can move a correlated subquery between a LIMIT and its ORDER BY, which is then lost.
+        conf.put(
+                "spark.sql.optimizer.excludedRules",
+                "org.apache.spark.sql.catalyst.optimizer.PushProjectionThroughLimitAndOffset");
         conf.put("spark.sql.ansi.enabled", "true");
         conf.put("spark.sql.session.timeZone", "UTC");
         conf.put("spark.sql.variable.substitute", "false");

@@ -42,7 +42,8 @@ class FileContentsTest {
                 CLEAN.replace(',', ';'),
                 CLEAN.replace(',', '\t'),
                 "\uFEFF" + CLEAN,
-                CLEAN.strip(), CLEAN.replace("2026-01-02", "2026/01/02").replace("2026-01-03", "3 JAN 2026"),
+                CLEAN.strip(),
+                CLEAN.replace("2026-01-02", "2026/01/02").replace("2026-01-03", "3 JAN 2026"),
                 "\n" + CLEAN.replace("\n", "\n\n") + ",,,\n",
                 CLEAN.replace("\n", ",,\n"),
                 CLEAN.replace("id,name", " ID , Name"),
@@ -70,7 +71,8 @@ class FileContentsTest {
                 Arguments.of("Sales\n" + CLEAN.replace(',', ';'), "UTF-8", "title"),
                 Arguments.of(CLEAN + "3,x\n", "UTF-8", "line 4.*2 fields"),
                 Arguments.of(CLEAN + "3,x,1,\"open\n4,y,2,2026-01-04\n", "UTF-8", "line 4.*never closed"),
-                Arguments.of(CLEAN + "Total,,1.5,\n", "UTF-8", "line 4.*total row"), Arguments.of("a,A\n1,2\n", "UTF-8", "twice"));
+                Arguments.of(CLEAN + "Total,,1.5,\n", "UTF-8", "line 4.*total row"),
+                Arguments.of("a,A\n1,2\n", "UTF-8", "twice"));
     }
 
     @ParameterizedTest

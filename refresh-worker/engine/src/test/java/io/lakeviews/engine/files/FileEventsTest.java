@@ -11,8 +11,10 @@ import io.lakeviews.contracts.refresh.Reason;
 import io.lakeviews.contracts.refresh.RefreshCommand;
 import io.lakeviews.contracts.refresh.RefreshOutcome;
 import io.lakeviews.contracts.views.Constraint;
+import io.lakeviews.engine.KernelReader;
 import io.lakeviews.engine.TestLake;
 import io.lakeviews.engine.TestSpark;
+import io.lakeviews.engine.storage.Disk;
 import java.io.ByteArrayOutputStream;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
@@ -70,6 +72,21 @@ class FileEventsTest {
         assertThat(view.rows("*")).containsExactly("1,Files/v/a.csv");
         view.refresh(FULL_REQUESTED);
         assertThat(view.rows("n")).isEmpty();
+    }
+
+    @Test
+    void aViewWithNoSelectSharesItsLandingFilesAndStillFollowsDeletes() throws Exception {
+        Path first = lake.file("Files/v/a.csv", "n\n1\n");
+        lake.file("Files/v/b.csv", "n\n2\n");
+        var view = view(null).build();
+        assertThat(Disk.children(lake.path("v")))
+                .filteredOn(Files::isRegularFile)
+                .singleElement()
+                .satisfies(file ->
+                        assertThat(Files.getAttribute(file, "unix:nlink")).isEqualTo(2));
+        Files.delete(first);
+        view.refresh(SOURCE_CHANGED);
+        assertThat(KernelReader.rows(lake.path("v"))).containsExactly(List.of(2, "Files/v/b.csv"));
     }
 
     @Test

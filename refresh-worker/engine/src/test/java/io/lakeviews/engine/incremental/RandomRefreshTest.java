@@ -95,11 +95,7 @@ class RandomRefreshTest {
             while (views.size() < Math.min(VIEWS, wanted / 8 + 1)) {
                 RandomViews.Query query = new RandomViews(random, readable).query(1 + random.nextInt(3));
                 TestLake.View view = decorated(lake.view("v" + views.size(), query.sql()));
-                if (catchThrowable(
-                                () -> oracle.sql(query.sql()).queryExecution().optimizedPlan())
-                        instanceof NoSuchElementException) {
-                    // Spark's own optimiser fails on some subqueries over a union, so there is no answer to compare
-                    // with.
+                if (hasNoOracle(view)) {
                     continue;
                 }
                 check(view, RefreshPolicy.FULL);
@@ -128,6 +124,8 @@ class RandomRefreshTest {
                         view(view, Set.of(RefreshPolicy.NONE));
                         assertThat(rounded(KernelReader.rows(lake.path(view.name))))
                                 .isEqualTo(answers.get(view));
+                    } else if (hasNoOracle(view)) {
+                        return;
                     } else {
                         check(
                                 view,
@@ -140,6 +138,14 @@ class RandomRefreshTest {
                     }
                 }
             }
+        }
+
+        /** Spark's own optimiser fails on some subqueries beside a union. */
+        boolean hasNoOracle(TestLake.View view) {
+            return view.query.contains("UNION")
+                    && catchThrowable(() ->
+                                    oracle.sql(view.oracle()).queryExecution().optimizedPlan())
+                            instanceof NoSuchElementException;
         }
 
         TestLake.View decorated(TestLake.View view) {
