@@ -39,6 +39,8 @@
     <quarkus.version>3.33.2</quarkus.version>
     <spark.version>4.1.2</spark.version>
     <delta.version>4.4.1</delta.version>
+    <hadoop.version>3.4.2</hadoop.version>
+    <aws.version>2.59.7</aws.version>
     <kafka.version>4.1.2</kafka.version>
     <jackson.version>2.21.2</jackson.version>
     <junit.version>6.0.3</junit.version>
@@ -102,10 +104,54 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.4.2</version>
+          <configuration>
+            <archive>
+              <!-- A program's jar lists its libraries under the names that Quarkus gives them, so that all can share a folder. -->
+              <manifest>
+                <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+                <classpathPrefix>lib/</classpathPrefix>
+                <classpathLayoutType>custom</classpathLayoutType>
+                <customClasspathLayout>$${artifact.groupId}.$${artifact.artifactId}-$${artifact.baseVersion}$${dashClassifier?}.jar</customClasspathLayout>
+              </manifest>
+            </archive>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
           <version>3.8.1</version>
+          <executions>
+            <execution>
+              <id>libraries</id>
+              <phase>package</phase>
+              <goals>
+                <goal>copy-dependencies</goal>
+              </goals>
+              <configuration>
+                <includeScope>runtime</includeScope>
+                <prependGroupId>true</prependGroupId>
+                <outputDirectory>${project.build.directory}/lib</outputDirectory>
+                <silent>true</silent>
+              </configuration>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>license-maven-plugin</artifactId>
+          <version>2.7.1</version>
+          <executions>
+            <execution>
+              <phase>prepare-package</phase>
+              <goals>
+                <goal>add-third-party</goal>
+              </goals>
+              <configuration>
+                <excludedScopes>test,provided</excludedScopes>
+                <excludedGroups>io.lakeviews</excludedGroups>
+                <sortArtifactByName>true</sortArtifactByName>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
       </plugins>
     </pluginManagement>

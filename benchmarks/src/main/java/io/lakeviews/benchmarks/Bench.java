@@ -1,5 +1,6 @@
 package io.lakeviews.benchmarks;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -13,16 +14,18 @@ import io.lakeviews.contracts.changes.SourceHead;
 import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.contracts.refresh.RefreshOutcome;
 import io.lakeviews.engine.spark.Sessions;
-import io.lakeviews.engine.storage.Disk;
 import io.lakeviews.lake.DeltaLogFiles;
+import io.lakeviews.lake.Disk;
 import io.lakeviews.lake.Lake;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.classic.SparkSession;
@@ -32,18 +35,15 @@ final class Bench implements AutoCloseable {
     final Path home;
     final Lake lake;
     final SparkSession spark;
-    final ApiClient server;
-    private final LocalServer process;
+    ApiClient server;
+    private final String serverOptions;
+    private LocalServer process;
 
     Bench(String serverOptions) throws IOException, InterruptedException {
         this.home = Files.createTempDirectory("lakeviews-benchmark");
         this.lake = new Lake(home.resolve("lake"));
-        this.process = new LocalServer(
-                LocalServer.launcher(),
-                home,
-                Map.of("MLV_JAVA_OPTS", serverOptions + " " + requireNonNullElse(System.getenv("MLV_JAVA_OPTS"), "")),
-                "--port",
-                "0");
+        this.serverOptions = serverOptions + " " + requireNonNullElse(System.getenv("MLV_JAVA_OPTS"), "");
+        this.process = launch(home, this.serverOptions);
         // The same tuning as the workers have: few shuffle partitions, and a file system that starts no processes.
         this.spark = Sessions.start(
                         home.resolve("scratch"),
@@ -56,6 +56,48 @@ final class Bench implements AutoCloseable {
                                 "true"))
                 .root();
         this.server = process.awaitReady();
+    }
+
+    private static LocalServer launch(Path home, String options) throws IOException {
+        return new LocalServer(LocalServer.launcher(), home, Map.of("MLV_JAVA_OPTS", options), "--port", "0");
+    }
+
+    void restart() {
+        process.process().destroyForcibly().onExit().join();
+        try {
+            process = launch(home, serverOptions);
+            server = process.awaitReady();
+        } catch (IOException | InterruptedException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    void mlv(String... arguments) {
+        run(Stream.of(
+                        List.of(LocalServer.launcher().toString()),
+                        List.of(arguments),
+                        List.of("--home", home.toString()))
+                .flatMap(List::stream)
+                .toArray(String[]::new));
+    }
+
+    long liveHeapMegabytes() {
+        String histogram = run(
+                        Path.of(System.getProperty("java.home"), "bin/jcmd").toString(),
+                        Long.toString(process.process().pid()),
+                        "GC.class_histogram")
+                .strip();
+        return Long.parseLong(histogram.substring(histogram.lastIndexOf(' ') + 1)) >> 20;
+    }
+
+    private static String run(String... command) {
+        return Disk.unchecked(() -> {
+            Process child =
+                    new ProcessBuilder(command).redirectErrorStream(true).start();
+            String output = new String(child.getInputStream().readAllBytes(), UTF_8);
+            Preconditions.checkState(child.onExit().join().exitValue() == 0, output);
+            return output;
+        });
     }
 
     Path table(String name) {
@@ -126,6 +168,10 @@ final class Bench implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
+        Files.readAllLines(Path.of("/proc/" + process.process().pid() + "/status")).stream()
+                .filter(line -> line.startsWith("VmHWM"))
+                .forEach(line -> System.out.println(
+                        "\nThe server's peak memory: " + Long.parseLong(line.replaceAll("\\D", "")) / 1024 + " MB"));
         process.output().lines().skip(2).limit(40).forEach(System.err::println);
         process.close();
         spark.stop();

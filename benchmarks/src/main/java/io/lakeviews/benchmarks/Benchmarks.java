@@ -1,8 +1,13 @@
 package io.lakeviews.benchmarks;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.base.Splitter;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -26,12 +31,23 @@ public final class Benchmarks {
             @Option(names = "--seed", defaultValue = "1") long seed,
             @Option(
                             names = "--views",
-                            defaultValue = ".*",
-                            description = "A pattern for the views to run beside joined and sums.")
-                    String views,
-            @Option(names = "--cases", defaultValue = "full,append,fresh,scattered,large,constraints", split = ",")
+                            description =
+                                    "A pattern for the views to run beside joined and sums. Default: all, or none above scale 1.")
+                    Optional<String> views,
+            @Option(
+                            names = "--cases",
+                            split = ",",
+                            description =
+                                    "Of full, append, fresh, scattered, large and constraints. Default: all but the last, or the first two above scale 1.")
+                    @Nullable
                     List<String> cases,
-            @Option(names = "--rounds", defaultValue = "20", description = "Of appends; the first half is warm-up.")
+            @Option(
+                            names = "--shares",
+                            defaultValue = "30",
+                            split = ",",
+                            description = "The percentages of rows that the case large updates.")
+                    List<Integer> shares,
+            @Option(names = "--rounds", defaultValue = "16", description = "Of appends; the first half is warm-up.")
                     int rounds)
             throws Exception {
         try (Bench bench = new Bench(SERVER_HEAP)) {
@@ -40,15 +56,17 @@ public final class Benchmarks {
                     scale,
                     seed,
                     ViewCase.ALL.stream()
-                            .filter(view -> view.name().matches("joined|sums|" + views))
+                            .filter(view -> view.name().matches("joined|sums|" + views.orElse(scale > 1 ? "" : ".*")))
                             .toList());
-            for (String name : cases) {
+            for (String name : requireNonNullElse(
+                    cases,
+                    List.of("full", "append", "fresh", "scattered", "large").subList(0, scale > 1 ? 2 : 5))) {
                 switch (name) {
-                    case "full" -> benchmark.full(2);
+                    case "full" -> benchmark.full(scale > 1 ? 1 : 2);
                     case "append" -> benchmark.appends(rounds);
                     case "scattered" -> benchmark.scattered(Math.max(2, rounds / 5));
                     case "constraints" -> benchmark.constraints(rounds);
-                    case "large" -> benchmark.large();
+                    case "large" -> shares.forEach(benchmark::large);
                     case "fresh" -> benchmark.freshness(Math.max(2, rounds / 2));
                     default -> throw new IllegalArgumentException("There is no case " + name);
                 }
@@ -62,6 +80,11 @@ public final class Benchmarks {
             @Option(names = "--scale", defaultValue = "0.1", description = "Of TPC-H. TPC-DS runs at 0.01.")
                     double scale,
             @Option(names = "--seed", defaultValue = "1") long seed,
+            @Option(
+                            names = "--rounds",
+                            defaultValue = "1",
+                            description = "The last is reported; the others are warm-up.")
+                    int rounds,
             @Option(names = "--queries", defaultValue = ".*") String queries)
             throws Exception {
         boolean right = true;
@@ -76,8 +99,11 @@ public final class Benchmarks {
                                 suite,
                                 tpch ? Datasets.tpch(bench, scale, table -> true) : Datasets.tpcds(bench, 0.01),
                                 name -> name.matches(queries))
-                        .run((tpch ? tpchChanges() : tpcdsChanges())
-                                .map(change -> change.replace("SEED", Long.toString(seed)))
+                        .run(LongStream.range(0, rounds)
+                                .mapToObj(round -> (tpch ? tpchChanges() : tpcdsChanges())
+                                        .map(change -> change.replace("SEED", Long.toString(seed + round))
+                                                .replace("SHIFT", Long.toString(900_000_000L << round)))
+                                        .toList())
                                 .toList());
             }
         }
@@ -105,13 +131,30 @@ public final class Benchmarks {
         }
     }
 
+    @Command(description = "2,000 small refreshes in a row, with memory and file counts.")
+    void endurance(
+            @Option(names = "--seed", defaultValue = "1") long seed,
+            @Option(names = "--refreshes", defaultValue = "2000") int refreshes)
+            throws Exception {
+        try (Bench bench = new Bench(SERVER_HEAP)) {
+            new EnduranceBenchmark(bench).run(seed, refreshes);
+        }
+    }
+
+    @Command(description = "A start, statements and client commands, and how their cost grows.")
+    void interfaces() throws Exception {
+        try (Bench bench = new Bench(SERVER_HEAP)) {
+            new InterfacesBenchmark(bench).run();
+        }
+    }
+
     /** One order in a thousand is copied under a new key and one is deleted, each with its lines; and dimensions change. */
     private static Stream<String> tpchChanges() {
         return Stream.concat(
                 Stream.of("orders o_orderkey", "lineitem l_orderkey")
                         .map(Splitter.on(' ')::splitToList)
                         .flatMap(fact -> Stream.of(
-                                        "INSERT INTO {%1$s} SELECT %2$s + 900000000, * EXCEPT (%2$s) FROM {%1$s} WHERE pmod(hash(%2$s, SEED), 1000) = 0",
+                                        "INSERT INTO {%1$s} SELECT %2$s + SHIFT, * EXCEPT (%2$s) FROM {%1$s} WHERE pmod(hash(%2$s, SEED), 1000) = 0",
                                         "DELETE FROM {%1$s} WHERE pmod(hash(%2$s, SEED), 1000) = 1")
                                 .map(change -> change.formatted(fact.get(0), fact.get(1)))),
                 Stream.of(

@@ -2,7 +2,7 @@ package io.lakeviews.benchmarks;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.lakeviews.contracts.names.NameContext;
-import io.lakeviews.engine.storage.Disk;
+import io.lakeviews.lake.Disk;
 import io.lakeviews.lake.FolderListing;
 import java.nio.file.Files;
 import java.nio.file.Path;

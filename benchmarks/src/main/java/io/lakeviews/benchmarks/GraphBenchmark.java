@@ -10,10 +10,10 @@ import io.lakeviews.engine.delta.Commit;
 import io.lakeviews.engine.delta.DeltaTables;
 import io.lakeviews.engine.delta.FileChange;
 import io.lakeviews.engine.delta.TableState;
-import io.lakeviews.engine.storage.Disk;
 import io.lakeviews.engine.storage.LocalDisk;
 import io.lakeviews.engine.write.RowWriter;
 import io.lakeviews.lake.DeltaLogFiles;
+import io.lakeviews.lake.Disk;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -79,7 +79,7 @@ final class GraphBenchmark {
 
     private void commit(String label, int number) {
         TableState table = tables.latest(bench.table("t" + number)).orElseThrow();
-        try (RowWriter writer = new RowWriter(RowWriter.Spec.of(table.layout(), ""))) {
+        try (RowWriter writer = new RowWriter(RowWriter.Spec.of(table.layout(), "", "0"))) {
             writer.write(new GenericInternalRow(new Object[] {table.version()}));
             Commit commit = new Commit(table.root(), Optional.of(table), "WRITE")
                     .change(FileChange.replacing(List.of(), writer.finish()));

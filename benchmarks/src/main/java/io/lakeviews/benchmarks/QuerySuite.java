@@ -11,7 +11,7 @@ import io.lakeviews.contracts.api.NameList;
 import io.lakeviews.contracts.engine.Verification;
 import io.lakeviews.contracts.refresh.RefreshOutcome;
 import io.lakeviews.contracts.refresh.RefreshPolicy;
-import io.lakeviews.engine.storage.Disk;
+import io.lakeviews.lake.Disk;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -60,17 +60,14 @@ final class QuerySuite {
     }
 
     /** Each change is Spark SQL with tables in braces. False if a view is wrong. */
-    boolean run(List<String> changes) {
+    boolean run(List<List<String>> rounds) {
         Map<String, RefreshOutcome> built = new HashMap<>();
         queries.forEach((name, query) -> {
             bench.create(name, query, "");
             built.put(name, bench.lastOutcome(name));
         });
-        changes.forEach(change -> bench.spark.sql(Pattern.compile("\\{(\\w+)}")
-                .matcher(change)
-                .replaceAll(table -> Matcher.quoteReplacement(bench.delta(table.group(1))))));
-        showTables();
         Timings timings = new Timings();
+        rounds.forEach(changes -> refreshAfter(changes, timings));
         Multiset<String> tally = TreeMultiset.create();
         Timings.header(
                 "One refresh after the change",
@@ -84,15 +81,6 @@ final class QuerySuite {
                 "ms",
                 "Spark full ms");
         queries.forEach((name, query) -> {
-            timings.time("ours " + name, () -> bench.sql("REFRESH MATERIALIZED LAKE VIEW " + name));
-            timings.time(
-                    name,
-                    () -> bench.spark
-                            .sql(query)
-                            .write()
-                            .format("delta")
-                            .option("delta.enableChangeDataFeed", false)
-                            .save(bench.table("full." + name).toString()));
             RefreshOutcome outcome = bench.lastOutcome(name);
             long changed = outcome.counts().rowsAdded() + outcome.counts().rowsRemoved();
             String result = verdict(name)
@@ -123,6 +111,27 @@ final class QuerySuite {
                 Timings.geometricMean(queries.keySet().stream()
                         .mapToDouble(name -> timings.median(name) / timings.median("ours " + name))));
         return !tally.contains("WRONG");
+    }
+
+    private void refreshAfter(List<String> changes, Timings timings) {
+        changes.forEach(change -> bench.spark.sql(Pattern.compile("\\{(\\w+)}")
+                .matcher(change)
+                .replaceAll(table -> Matcher.quoteReplacement(bench.delta(table.group(1))))));
+        showTables();
+        queries.forEach((name, query) -> {
+            bench.settle();
+            timings.time("ours " + name, () -> bench.sql("REFRESH MATERIALIZED LAKE VIEW " + name));
+            bench.settle();
+            timings.time(
+                    name,
+                    () -> bench.spark
+                            .sql(query)
+                            .write()
+                            .format("delta")
+                            .mode("overwrite")
+                            .option("delta.enableChangeDataFeed", false)
+                            .save(bench.table("full." + name).toString()));
+        });
     }
 
     /** Empty if the view is right. The server's own verify tells ties and rounding from a wrong result. */

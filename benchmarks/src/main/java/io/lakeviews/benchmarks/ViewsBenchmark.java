@@ -133,21 +133,27 @@ final class ViewsBenchmark {
     }
 
     /** Nobody would MERGE so much, so the other contestant is the recompute. */
-    void large() {
-        bench.spark.sql("UPDATE " + bench.delta("lineitem") + " SET l_quantity = l_quantity + 1 WHERE (l_partkey + "
-                + random.nextInt(10) + ") % 10 < 3");
+    void large(int percent) {
+        bench.spark.sql("UPDATE " + bench.delta("lineitem")
+                + " SET l_quantity = l_quantity + 1, l_suppkey = l_suppkey + 1 WHERE (l_partkey + "
+                + random.nextInt(100) + ") % 100 < " + percent);
         Timings.header(
-                "30% of the table updated (ms, one run)",
-                "view", "Lakeviews", "reason", "Spark full", "our time / Spark's");
+                percent + "% of the table updated (ms, one run)",
+                "view",
+                "Lakeviews",
+                "reason",
+                "Spark full",
+                "our time / Spark's");
         views.forEach((view, hand) -> {
-            time("large ours " + view.name(), () -> bench.sql("REFRESH MATERIALIZED LAKE VIEW " + view.name()));
-            time("large " + view.name(), hand::recompute);
+            String label = percent + "% " + view.name();
+            time("ours " + label, () -> bench.sql("REFRESH MATERIALIZED LAKE VIEW " + view.name()));
+            time(label, hand::recompute);
             Timings.row(
                     view.name(),
-                    timings.median("large ours " + view.name()),
+                    timings.median("ours " + label),
                     bench.lastOutcome(view.name()).reason(),
-                    timings.median("large " + view.name()),
-                    timings.median("large ours " + view.name()) / timings.median("large " + view.name()));
+                    timings.median(label),
+                    timings.median("ours " + label) / timings.median(label));
         });
         compare();
     }

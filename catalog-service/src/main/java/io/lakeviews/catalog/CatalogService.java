@@ -6,9 +6,12 @@ import io.lakeviews.catalog.core.Workers;
 import io.lakeviews.catalog.schedules.Schedules;
 import io.lakeviews.catalog.scheduling.Scheduler;
 import io.lakeviews.catalog.store.CatalogStore;
+import io.lakeviews.catalog.store.Lease;
 import io.lakeviews.contracts.alerts.LagReport;
 import io.lakeviews.contracts.api.RefreshRequest;
 import io.lakeviews.contracts.changes.SourceChange;
+import io.lakeviews.contracts.errors.CommonError;
+import io.lakeviews.contracts.errors.LakeviewsException;
 import io.lakeviews.contracts.messaging.Topics;
 import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.contracts.refresh.RefreshResult;
@@ -16,30 +19,42 @@ import io.lakeviews.contracts.refresh.WorkerHeartbeat;
 import io.lakeviews.support.ServerConfig;
 import io.lakeviews.support.Service;
 import io.lakeviews.support.Ticker;
+import io.lakeviews.support.http.Peers;
 import io.lakeviews.support.kafka.Events;
+import io.lakeviews.support.kafka.TopicSetup;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
 import io.smallrye.reactive.messaging.annotations.Blocking;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.Instance;
+import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.eclipse.microprofile.health.HealthCheck;
 import org.eclipse.microprofile.health.HealthCheckResponse;
 import org.eclipse.microprofile.health.Readiness;
 import org.eclipse.microprofile.reactive.messaging.Incoming;
+import org.jboss.logging.Logger;
 
-/** Starts the catalog, and connects it to its topics and timers. */
+/** Makes this catalog the active one when it gets the lease, and connects it to its topics and timers. */
 @Readiness
+@jakarta.enterprise.inject.Default
 @ApplicationScoped
 class CatalogService implements HealthCheck {
+    private static final Logger LOG = Logger.getLogger(CatalogService.class);
+    private static final int DEPOSED = 3;
+    private static final Duration TOPIC_CHECK = Duration.ofSeconds(5);
     private static final Duration TICK = Duration.ofMillis(500);
     private static final Duration FOLDER_CHECK = Duration.ofMinutes(10);
 
@@ -55,14 +70,21 @@ class CatalogService implements HealthCheck {
     private final Instance<CatalogStore> store;
     private final Ticker timers = new Ticker("catalog");
     private final Ticker outbox = new Ticker("catalog-outbox");
+    private final Ticker leasing = new Ticker("catalog-lease");
+    private final Ticker topics = new Ticker("catalog-topics");
+    private final Peers peers;
+    private final CompletableFuture<Lease> lease = new CompletableFuture<>();
     private final CompletableFuture<Catalog> restored = new CompletableFuture<>();
+    private boolean topicsWereMissing;
 
     CatalogService(
             ServerConfig server,
             Events events,
             Workers workers,
+            Peers peers,
             Instance<Catalog> catalog,
             Instance<CatalogStore> store) {
+        this.peers = peers;
         this.enabled = server.services().contains(Service.CATALOG);
         this.events = events;
         this.workers = workers;
@@ -70,15 +92,53 @@ class CatalogService implements HealthCheck {
         this.store = store;
     }
 
-    void start(@Observes StartupEvent event, CatalogConfig config, Instance<Schedules> schedules) {
+    void start(
+            @Observes StartupEvent event,
+            CatalogConfig config,
+            Instance<Schedules> schedules,
+            @io.smallrye.common.annotation.Identifier("default-kafka-broker") Map<String, Object> kafka) {
         if (!enabled) {
             return;
         }
+        Lease ours = store.get().lease();
+        lease.complete(ours);
+        leasing.every(Lease.BEAT, () -> {
+            if (!ours.beat()) {
+                depose("Another catalog has taken over");
+            }
+        });
+        timers.every(TICK.dividedBy(2), () -> {
+            if (ours.isHeld() && !restored.isDone()) {
+                try {
+                    activate(config, schedules.get(), Admin.create(kafka));
+                } catch (RuntimeException e) {
+                    depose("The catalog could not be loaded (" + e + ")");
+                }
+            }
+        });
+    }
+
+    Optional<Catalog> active() {
+        return restored.isDone() ? Optional.of(restored.join()) : Optional.empty();
+    }
+
+    /** The active catalog, if it is another. */
+    Optional<URI> other() {
+        return lease.isDone() ? lease.join().other() : Optional.empty();
+    }
+
+    /** What this process holds in memory is out of date, and it must write nothing more. */
+    private static void depose(String why) {
+        LOG.errorf("%s, so this one stops. Start it again, and it stands by.", why);
+        Runtime.getRuntime().halt(DEPOSED);
+    }
+
+    private void activate(CatalogConfig config, Schedules timetable, Admin admin) {
         Catalog running = catalog.get();
         CatalogStore stored = store.get();
-        Schedules timetable = schedules.get();
         running.restore(timetable::covers);
         restored.complete(running);
+        topics.every(TOPIC_CHECK, () -> keepTopics(admin, running));
         timers.every(TICK, () -> {
             running.tick();
             timetable.fireDue(Instant.now());
@@ -96,8 +156,21 @@ class CatalogService implements HealthCheck {
     }
 
     void stop(@Observes ShutdownEvent event) {
-        timers.close();
-        outbox.close();
+        Stream.of(timers, outbox, topics, leasing).forEach(Ticker::close);
+    }
+
+    /** The watches follow one check later, when the detectors have noticed that their topic is new. */
+    private void keepTopics(Admin admin, Catalog running) {
+        if (topicsWereMissing) {
+            running.announceAll();
+        }
+        try {
+            topicsWereMissing = TopicSetup.ensure(admin);
+        } catch (ExecutionException e) {
+            LOG.warnf("The topics could not be checked: %s", e.getMessage());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
     }
 
     private List<LagReport> lagReports(Scheduler scheduler) {
@@ -121,14 +194,14 @@ class CatalogService implements HealthCheck {
     @Override
     public HealthCheckResponse call() {
         return HealthCheckResponse.named("workers")
-                .status(!enabled || workers.anyAlive())
+                .status(!enabled || (workers.anyAlive() && (restored.isDone() || other().isPresent())))
                 .build();
     }
 
     @Incoming("catalog-changes")
     @Blocking
     void onChange(ConsumerRecord<String, String> message) {
-        events.consume(message, SourceChange.class, restored.join()::onChange);
+        events.consume(message, SourceChange.class, change -> reading().ifPresent(running -> running.onChange(change)));
     }
 
     @Incoming("catalog-results")
@@ -137,7 +210,7 @@ class CatalogService implements HealthCheck {
         events.consume(
                 message,
                 RefreshResult.class,
-                result -> restored.join().change(scheduler -> scheduler.onResult(result)));
+                result -> reading().ifPresent(running -> running.change(scheduler -> scheduler.onResult(result))));
     }
 
     @Incoming("catalog-heartbeats")
@@ -145,7 +218,8 @@ class CatalogService implements HealthCheck {
     void onHeartbeat(ConsumerRecord<String, String> message) {
         events.consume(message, WorkerHeartbeat.class, heartbeat -> {
             workers.onHeartbeat(heartbeat);
-            restored.join().change(scheduler -> scheduler.onHeartbeat(heartbeat.commandIds()));
+            active().ifPresent(running ->
+                    running.change(scheduler -> scheduler.onHeartbeat(heartbeat.workerId(), heartbeat.commandIds())));
         });
     }
 
@@ -153,8 +227,20 @@ class CatalogService implements HealthCheck {
     @Blocking
     void onRequest(ConsumerRecord<String, String> message) {
         events.consume(message, RefreshRequest.class, request -> {
-            restored.join().start(request, null, Map.of());
-            store.get().flush();
+            active().ifPresentOrElse(
+                            running -> running.accept(request),
+                            () -> Peers.read(
+                                    peers.askCatalog(
+                                            other().orElseThrow(() -> new LakeviewsException(
+                                                            CommonError.UNAVAILABLE, "No catalog is active."))
+                                                    .resolve("/internal/catalog/requests"),
+                                            request),
+                                    String[].class));
         });
+    }
+
+    /** A catalog that is being loaded has already asked for what now comes. A standby needs none of it. */
+    private Optional<Catalog> reading() {
+        return lease.join().isHeld() ? Optional.of(restored.join()) : Optional.empty();
     }
 }

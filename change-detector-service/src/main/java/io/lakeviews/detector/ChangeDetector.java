@@ -18,6 +18,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jboss.logging.Logger;
 
 /** Watches places by file-system events, with polling as the safety net. Thread-safe. */
@@ -38,16 +39,13 @@ final class ChangeDetector implements AutoCloseable {
     /** The places that wait for a look, each with the paths that events have named. */
     private final Map<String, Set<Path>> queued = new HashMap<>();
 
-    ChangeDetector(Duration pollInterval, java.util.function.Consumer<SourceChange> listener) throws IOException {
+    ChangeDetector(
+            Duration pollInterval, Duration remotePollInterval, java.util.function.Consumer<SourceChange> listener)
+            throws IOException {
         this.listener = listener;
         this.notifications = FileSystems.getDefault().newWatchService();
-        thread.every(
-                pollInterval,
-                () -> places.forEach((key, place) -> {
-                    if (place.isDue()) {
-                        lookSoon(key);
-                    }
-                }));
+        thread.every(pollInterval, () -> lookAt(place -> !place.isRemote() && place.isDue()));
+        thread.every(remotePollInterval, () -> lookAt(place -> place.isRemote() && place.isDue()));
         Thread waiter = new Thread(this::awaitNotifications, "detector-notifications");
         waiter.setDaemon(true);
         waiter.start();
@@ -60,6 +58,11 @@ final class ChangeDetector implements AutoCloseable {
             places.put(watch.key(), place);
             lookSoon(watch.key());
         });
+    }
+
+    /** Object storage has said that this object changed. */
+    void notice(String object) {
+        thread.soon(() -> lookAt(place -> place.holds(object)));
     }
 
     void forget(String key) {
@@ -98,6 +101,14 @@ final class ChangeDetector implements AutoCloseable {
         } catch (InterruptedException | ClosedWatchServiceException e) {
             LOG.debug("Stopped watching");
         }
+    }
+
+    private void lookAt(Predicate<WatchedPlace> wanted) {
+        places.forEach((key, place) -> {
+            if (wanted.test(place)) {
+                lookSoon(key);
+            }
+        });
     }
 
     private void lookSoon(String key) {

@@ -7,7 +7,11 @@ import java.time.Duration;
 /** How changes are noticed. */
 @ConfigMapping(prefix = "mlv.detector")
 public interface DetectorConfig {
-    /** How often each place is looked at, in case the file system reports nothing. */
+    /** How often each local place is looked at, in case the file system reports nothing. */
     @WithDefault("10s")
     Duration pollInterval();
+
+    /** How often each place in object storage is looked at. With notifications it can be long. */
+    @WithDefault("2s")
+    Duration remotePollInterval();
 }

@@ -1,5 +1,6 @@
 package io.lakeviews.detector;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.lakeviews.contracts.changes.SourceChange;
@@ -7,7 +8,9 @@ import io.lakeviews.contracts.changes.SourceHead;
 import io.lakeviews.contracts.changes.Watch;
 import io.lakeviews.lake.DeltaLogFiles;
 import io.lakeviews.lake.FolderListing;
+import io.lakeviews.lake.Places;
 import io.lakeviews.lake.SourceProbe;
+import io.lakeviews.lake.remote.RemotePath;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -16,6 +19,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -38,8 +42,8 @@ final class WatchedPlace {
     private Instant nextPoll = Instant.MIN;
 
     WatchedPlace(Watch watch) {
-        this.key = watch.key();
-        this.location = Path.of(watch.location());
+        this.key = requireNonNull(watch.key());
+        this.location = Places.of(watch.location());
     }
 
     /**
@@ -81,12 +85,27 @@ final class WatchedPlace {
                         start));
     }
 
+    boolean isRemote() {
+        return Places.isRemote(location);
+    }
+
+    /** Case is ignored, as on OneLake; a needless look does no harm. */
+    boolean holds(String object) {
+        return location instanceof RemotePath remote
+                && (object + "/")
+                        .toLowerCase(Locale.ROOT)
+                        .startsWith(remote.objectName().toLowerCase(Locale.ROOT) + "/");
+    }
+
     boolean isDue() {
         return Instant.now().isAfter(nextPoll);
     }
 
     /** The folders in which a change would show. */
     Set<Path> folders() {
+        if (isRemote()) {
+            return Set.of();
+        }
         if (head != null && head.kind() == SourceHead.Kind.DELTA) {
             return Set.of(DeltaLogFiles.log(location));
         }

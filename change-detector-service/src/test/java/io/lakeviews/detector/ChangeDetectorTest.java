@@ -23,7 +23,7 @@ class ChangeDetectorTest {
         Path folder = Files.createDirectories(root.resolve("folder/deep"));
         Files.writeString(folder.resolve("a.csv"), "1");
         try (ChangeDetector detector =
-                new ChangeDetector(Duration.ofDays(1), change -> last.put(change.key(), change))) {
+                new ChangeDetector(Duration.ofDays(1), Duration.ofDays(1), change -> last.put(change.key(), change))) {
             detector.watch(new Watch("table", table.toString()));
             detector.watch(new Watch("folder", root.resolve("folder").toString()));
             await().until(() -> last.size() == 2);

@@ -71,14 +71,7 @@ abstract class DeployCommand implements Callable<Integer> {
         Deployment deployment = new Deployment(files, script.variables(), prune, adopt);
         return connection.withAnyServer(server -> {
             Deployment.Reply reply = server.call("POST", route, deployment, Deployment.Reply.class);
-            connection
-                    .output()
-                    .print(
-                            reply,
-                            List.of("action", "name", "file", "detail"),
-                            reply.steps().stream()
-                                    .map(step -> List.of(step.action(), step.name(), step.file(), step.detail()))
-                                    .toList());
+            connection.output().print(reply);
             return reply.succeeded() ? 0 : 1;
         });
     }

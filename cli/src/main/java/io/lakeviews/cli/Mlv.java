@@ -3,6 +3,7 @@ package io.lakeviews.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import io.lakeviews.contracts.api.Deployment;
 import io.lakeviews.contracts.api.Lineage;
 import io.lakeviews.contracts.api.RefreshRequest;
 import io.lakeviews.contracts.api.Run;
@@ -35,7 +36,7 @@ import picocli.CommandLine.Parameters;
 /** The client commands. Exit status: 0 done, 1 the work failed, 2 wrong usage. */
 @Command(
         name = "mlv",
-        version = "Lakeviews 0.1.0",
+        versionProvider = Mlv.Version.class,
         mixinStandardHelpOptions = true,
         scope = CommandLine.ScopeType.INHERIT,
         subcommands = {
@@ -48,6 +49,13 @@ import picocli.CommandLine.Parameters;
         description = "Materialized lake views that keep themselves fresh.",
         footer = "%nmlv serve starts a server; see mlv serve --help.")
 public final class Mlv {
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {"Lakeviews " + Mlv.class.getPackage().getImplementationVersion()};
+        }
+    }
+
     public static void main(String... arguments) {
         System.setOut(new PrintStream(new FileOutputStream(FileDescriptor.out), true, UTF_8));
         System.exit(new CommandLine(new Mlv())
@@ -261,6 +269,16 @@ public final class Mlv {
                         view.definition() + "\n"));
             }
         }
+    }
+
+    @Command(description = "Takes the views that lie in the lake back into a catalog that has lost them.")
+    int recover(@Mixin Connection connection) throws IOException, InterruptedException {
+        return connection.withAnyServer(server -> {
+            connection
+                    .output()
+                    .print(server.call("POST", "/api/recover", connection.names(List.of()), Deployment.Reply.class));
+            return 0;
+        });
     }
 
     private static void showPaused(Connection connection, String route, List<String> names) throws IOException {

@@ -2,6 +2,7 @@ package io.lakeviews.cli;
 
 import static java.util.stream.Collectors.joining;
 
+import io.lakeviews.contracts.api.Deployment;
 import io.lakeviews.contracts.api.Run;
 import io.lakeviews.contracts.engine.Column;
 import io.lakeviews.contracts.engine.SqlResult;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.csv.CSVFormat;
@@ -23,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Prints rows for people or for programs. */
 record Output(Format format, PrintStream out) {
+    /** A signed number is no formula. */
+    private static final Pattern FORMULA = Pattern.compile("(?s)(?![-+](\\d[\\d.]*|Infinity)$)[-+=@\\t\\r].+");
+
     enum Format {
         TABLE,
         CSV,
@@ -35,7 +40,8 @@ record Output(Format format, PrintStream out) {
             case JSON -> out.println(Json.write(document));
             case CSV ->
                 Stream.concat(Stream.of(header), rows.stream())
-                        .forEach(row -> out.println(CSVFormat.DEFAULT.format(row.toArray())));
+                        .forEach(row -> out.println(CSVFormat.DEFAULT.format(
+                                row.stream().map(Output::inert).toArray())));
             case TABLE ->
                 table(Stream.concat(Stream.of(header), rows.stream())
                         .map(row -> row.stream().map(Output::cell).toList())
@@ -59,6 +65,15 @@ record Output(Format format, PrintStream out) {
         if (result.truncated()) {
             System.err.println("Only the first " + result.rows().size() + " rows are shown.");
         }
+    }
+
+    void print(Deployment.Reply reply) {
+        print(
+                reply,
+                List.of("action", "name", "file", "detail"),
+                reply.steps().stream()
+                        .map(step -> List.of(step.action(), step.name(), step.file(), step.detail()))
+                        .toList());
     }
 
     /** The refreshes of runs, a line each. */
@@ -126,6 +141,11 @@ record Output(Format format, PrintStream out) {
                 .collect(joining("  "))
                 .stripTrailing()));
         out.println();
+    }
+
+    /** A spreadsheet would run such a text as a formula. */
+    private static @Nullable Object inert(@Nullable Object value) {
+        return value instanceof String text && FORMULA.matcher(text).matches() ? "'" + text : value;
     }
 
     /** Control characters in data must not drive the terminal. */

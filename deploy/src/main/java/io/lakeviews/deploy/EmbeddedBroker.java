@@ -42,8 +42,11 @@ final class EmbeddedBroker implements AutoCloseable {
     private final String address;
     private final String servicePassword;
 
-    EmbeddedBroker(Home home) throws Exception {
-        this.address = "127.0.0.1:" + freePort();
+    private final BrokerConfig config;
+
+    EmbeddedBroker(Home home, BrokerConfig config) throws Exception {
+        this.config = config;
+        this.address = "127.0.0.1:" + (config.port() == 0 ? freePort() : config.port());
         this.servicePassword = home.secret(home.state().resolve("kafka-service-password"));
         String clientPassword = home.secret(home.state().resolve("kafka-client-password"));
         String logs = home.state().resolve("kafka").toString();
@@ -139,6 +142,7 @@ final class EmbeddedBroker implements AutoCloseable {
                 users,
                 "listener.name.controller.plain.sasl.jaas.config",
                 users));
+        settings.putAll(config.settings());
         return settings;
     }
 

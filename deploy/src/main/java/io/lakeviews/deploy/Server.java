@@ -2,21 +2,23 @@ package io.lakeviews.deploy;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Maps;
 import io.lakeviews.contracts.errors.CommonError;
 import io.lakeviews.contracts.errors.LakeviewsException;
+import io.lakeviews.lake.Disk;
+import io.lakeviews.lake.Places;
+import io.lakeviews.lake.remote.RemoteStore;
 import io.lakeviews.support.Service;
 import io.lakeviews.support.kafka.TopicSetup;
 import io.quarkus.runtime.Quarkus;
 import io.quarkus.runtime.annotations.QuarkusMain;
-import java.net.BindException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.apache.kafka.clients.admin.Admin;
@@ -53,6 +55,16 @@ public final class Server implements Callable<Integer> {
             description = "detector, catalog, worker, reporter or broker.")
     @Nullable
     String service;
+
+    @CommandLine.Option(
+            names = "--spark-connect",
+            paramLabel = "PORT",
+            arity = "0..1",
+            fallbackValue = "15002",
+            description =
+                    "Opens Spark Connect on loopback, for PySpark. It runs its callers' code. Default port: ${FALLBACK-VALUE}")
+    @Nullable
+    Integer sparkConnect;
 
     public static void main(String... arguments) {
         System.setProperty("java.util.logging.manager", "org.jboss.logmanager.LogManager");
@@ -108,7 +120,7 @@ public final class Server implements Callable<Integer> {
                         "A single service needs a broker. Set kafka.bootstrap.servers in " + home.file("mlv.properties")
                                 + ", or KAFKA_BOOTSTRAP_SERVERS.");
             } else {
-                try (Admin admin = Admin.create(settings.kafka())) {
+                try (Admin admin = Admin.create(new HashMap<>(settings.kafka()))) {
                     TopicSetup.ensure(admin);
                 }
             }
@@ -123,23 +135,28 @@ public final class Server implements Callable<Integer> {
     }
 
     private String configure(Home home, Settings settings, Optional<String> only) throws Exception {
-        String host = settings.orElse("quarkus.http.host", () -> "127.0.0.1");
-        try (ServerSocket trial = new ServerSocket(port, 1, InetAddress.getByName(host))) {
-            port = trial.getLocalPort();
-        } catch (BindException e) {
-            throw new LakeviewsException(
-                    CommonError.UNAVAILABLE, "Port " + port + " is in use. Choose another with --port.", e);
+        Listener listener = new Listener(settings, port);
+        String url = listener.url();
+        if (sparkConnect != null) {
+            if (only.isPresent()
+                    && (!only.get().equals("worker")
+                            || settings.get("mlv.worker.catalog").isEmpty())) {
+                throw new LakeviewsException(
+                        CommonError.INVALID_REQUEST,
+                        "--spark-connect is for the all-in-one server, or a worker that has mlv.worker.catalog set.");
+            }
+            System.setProperty("mlv.worker.spark-connect-port", sparkConnect.toString());
         }
-        String url =
-                "http://" + (host.equals("0.0.0.0") ? InetAddress.getLocalHost().getHostAddress() : host) + ":" + port;
-        System.setProperty("quarkus.http.port", Integer.toString(port));
         List<String> running = only.map(List::of).orElse(NAMES);
         NAMES.forEach(name -> System.setProperty("lakeviews.runs-" + name, Boolean.toString(running.contains(name))));
         System.setProperty("mlv.server.services", String.join(",", running));
-        Files.createDirectories(Path.of(
+        RemoteStore.configure(settings.under("fs."));
+        Disk.prepareFolder(Places.of(
                 settings.orElse("mlv.server.lake", () -> home.file("lake").toString())));
-        settings.orElse("mlv.server.token", () -> home.secret(home.file("token")));
-        settings.orElse("mlv.server.read-token", () -> home.secret(home.file("read-token")));
+        for (String token : List.of("token", "read-token")) {
+            listener.checkToken(
+                    "mlv.server." + token, settings.orElse("mlv.server." + token, () -> home.secret(home.file(token))));
+        }
         // H2 would otherwise write commits up to half a second late.
         settings.orElse(
                 "mlv.server.database-url",
@@ -148,19 +165,27 @@ public final class Server implements Callable<Integer> {
         settings.orElse(
                 "mlv.worker.scratch", () -> home.state().resolve("scratch").toString());
         settings.orElse("mlv.worker.address", () -> url);
+        settings.orElse("mlv.catalog.address", () -> url);
         return url;
     }
 
     private static void startBroker(Home home, Settings settings) throws Exception {
-        EmbeddedBroker broker = new EmbeddedBroker(home);
+        EmbeddedBroker broker = new EmbeddedBroker(home, settings.broker());
         Announcer.closeLast(broker::close);
-        settings.setKafka(broker.serviceSettings());
+        Map<String, String> client = new HashMap<>(broker.serviceSettings());
+        client.putAll(
+                Maps.filterKeys(settings.kafka(), key -> key.equals("security.protocol") || key.startsWith("ssl.")));
+        settings.setKafka(client);
+        if (System.getProperty("mlv.server.services", "").contains("worker")) {
+            // Under a fixed name, a consumer takes the place of its crashed self without waiting for that to time out.
+            System.setProperty("kafka.group.instance.id", "all-in-one");
+        }
         home.write(
                 home.state().resolve("kafka-services.properties"),
-                broker.serviceSettings().entrySet().stream()
+                client.entrySet().stream()
                         .map(setting -> "kafka." + setting.getKey() + "=" + setting.getValue() + "\n")
                         .collect(joining()));
-        try (Admin admin = Admin.create(new HashMap<>(broker.serviceSettings()))) {
+        try (Admin admin = Admin.create(new HashMap<>(client))) {
             TopicSetup.ensure(admin);
             EmbeddedBroker.grantClients(admin);
         }

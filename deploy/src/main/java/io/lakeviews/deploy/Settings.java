@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
 
 /** What the operator has set, before Quarkus starts: system properties, the environment, and the home's file. */
 final class Settings {
@@ -18,7 +19,10 @@ final class Settings {
     private final SmallRyeConfig given;
 
     Settings(Path file) throws IOException {
-        SmallRyeConfigBuilder sources = new SmallRyeConfigBuilder().addSystemSources();
+        SmallRyeConfigBuilder sources = new SmallRyeConfigBuilder()
+                .addSystemSources()
+                .addDefaultInterceptors()
+                .withMapping(BrokerConfig.class);
         if (Files.exists(file)) {
             sources.withSources(new PropertiesConfigSource(file.toUri().toURL(), 260));
             System.setProperty("quarkus.config.locations", file.toUri().toString());
@@ -42,12 +46,23 @@ final class Settings {
         client.forEach((key, value) -> System.setProperty(KAFKA + key, value));
     }
 
-    Map<String, Object> kafka() {
-        Map<String, Object> client = new HashMap<>();
+    /** By their full keys. */
+    Map<String, String> under(String prefix) {
+        Map<String, String> found = new HashMap<>();
         given.getLatestPropertyNames()
-                .forEach(name -> get(name)
-                        .filter(value -> name.startsWith(KAFKA))
-                        .ifPresent(value -> client.put(name.substring(KAFKA.length()), value)));
-        return client;
+                .forEach(name -> Optional.of(name)
+                        .filter(key -> key.startsWith(prefix))
+                        .flatMap(this::get)
+                        .ifPresent(value -> found.put(name, value)));
+        return found;
+    }
+
+    Map<String, String> kafka() {
+        return under(KAFKA).entrySet().stream()
+                .collect(Collectors.toMap(setting -> setting.getKey().substring(KAFKA.length()), Map.Entry::getValue));
+    }
+
+    BrokerConfig broker() {
+        return given.getConfigMapping(BrokerConfig.class);
     }
 }

@@ -33,12 +33,18 @@ public final class DeltaLogFiles {
     public static Optional<String> stamp(Path table, long version) {
         try {
             BasicFileAttributes file = Files.readAttributes(commit(table, version), BasicFileAttributes.class);
-            return Optional.of(file.size() + "@" + file.lastModifiedTime());
+            return Optional.of(
+                    file.size() + "@" + file.lastModifiedTime() + (Places.isRemote(table) ? "@" + file.fileKey() : ""));
         } catch (NoSuchFileException e) {
             return Optional.empty();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** Whether a first build began here and never committed. */
+    public static boolean isUnfinished(Path table) {
+        return Files.isDirectory(log(table)) && latestListed(table) < 0;
     }
 
     /** Lists the log only if {@code known} is no longer part of it; otherwise asks for the next commit file. */
@@ -49,13 +55,15 @@ public final class DeltaLogFiles {
         if (version < 0) {
             return SourceHead.MISSING;
         }
-        while (Files.exists(commit(table, version + 1))) {
+        while (Disk.isFile(commit(table, version + 1))) {
             version++;
         }
         long latest = version;
-        return stamp(table, latest)
-                .map(stamp -> new SourceHead(SourceHead.Kind.DELTA, latest, stamp))
-                .orElse(SourceHead.MISSING);
+        return continues && latest == known.version()
+                ? known
+                : stamp(table, latest)
+                        .map(stamp -> new SourceHead(SourceHead.Kind.DELTA, latest, stamp))
+                        .orElse(SourceHead.MISSING);
     }
 
     private static long latestListed(Path table) {

@@ -1,17 +1,40 @@
 package io.lakeviews.lake;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import io.lakeviews.contracts.names.Identifiers;
 import io.lakeviews.contracts.names.NameContext;
 import io.lakeviews.contracts.names.TableName;
-import java.io.IOException;
-import java.io.UncheckedIOException;
+import io.lakeviews.lake.remote.RemotePath;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Maps names to paths in OneLake's layout. Names ignore case, so a folder is found however it is spelled. */
 public final class Lake {
+    /** Fabric's id of a workspace or a lakehouse. */
+    public static final String ID = "\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}";
+
+    private static final Pattern IS_ID = Pattern.compile(ID);
     private static final String HIDDEN = "_lakeviews";
+    private static final String SUFFIX = ".Lakehouse";
+
+    /** The names of a workspace, a lakehouse, and Tables or Files. */
+    private static final int AREA_DEPTH = 3;
+
+    /** In object storage each step of a name would otherwise cost two requests. */
+    private static final Cache<Path, String> SPELLINGS = Caffeine.newBuilder()
+            .maximumSize(100_000)
+            .expireAfterWrite(Duration.ofMinutes(1))
+            .build();
 
     private final Path root;
 
@@ -19,39 +42,97 @@ public final class Lake {
         this.root = root.toAbsolutePath().normalize();
     }
 
+    /** The id under which a plain folder under Tables is loaded. */
+    public static String folderId(TableName name) {
+        return "folder-" + UUID.nameUUIDFromBytes(name.toString().getBytes(UTF_8));
+    }
+
     public Path root() {
         return root;
     }
 
+    /** A lakehouse that is named by its id has no suffix, as on OneLake. */
     public Path lakehouse(NameContext context) {
-        return child(child(root, context.workspace()), context.lakehouse() + ".Lakehouse");
+        Path workspace = child(root, context.workspace());
+        return IS_ID.matcher(context.lakehouse()).matches() && Files.isDirectory(workspace.resolve(context.lakehouse()))
+                ? workspace.resolve(context.lakehouse())
+                : child(workspace, context.lakehouse() + SUFFIX);
     }
 
     public Path schema(NameContext context) {
         return child(child(lakehouse(context), "Tables"), context.schema());
     }
 
-    /** Where the table is, or would be created. */
+    /** Where the table is, or would be created. It may be a shortcut. */
     public Path table(TableName name) {
         return child(schema(NameContext.of(name)), name.table());
     }
 
-    /** The folder that holds the hidden tables of one view or plain folder, beside its lakehouse's Tables. */
+    /** Where the table's files are. */
+    public Path followed(TableName name) {
+        Path table = child(followed(schema(NameContext.of(name))), name.table());
+        return Shortcut.recordedAt(table).orElse(table);
+    }
+
+    /** The place behind the first recorded shortcut on the way to this one, if there is any. */
+    public Path followed(Path place) {
+        for (int depth = root.getNameCount() + AREA_DEPTH + 1;
+                place.startsWith(root) && depth <= place.getNameCount();
+                depth++) {
+            Path step = place.getRoot().resolve(place.subpath(0, depth));
+            Optional<Path> target = Shortcut.recordedAt(step);
+            if (target.isPresent()) {
+                return target.get().resolve(step.relativize(place));
+            }
+        }
+        return place;
+    }
+
+    /** The folder that holds the hidden tables of one view or plain folder. OneLake takes it only under Files. */
     public Path hidden(TableName owner, String id) {
-        return lakehouse(NameContext.of(owner)).resolve(HIDDEN).resolve(Identifiers.checked(id));
+        return lakehouse(NameContext.of(owner))
+                .resolve(root instanceof RemotePath remote && remote.store().isOneLake() ? "Files/" + HIDDEN : HIDDEN)
+                .resolve(Identifiers.checked(id));
+    }
+
+    /** The folders under Tables that are no shortcuts. OneLake lists no workspaces, so one is named. */
+    public List<TableName> tables(String workspace) {
+        return Stream.concat(folders(root), Stream.of(child(root, workspace)))
+                .distinct()
+                .flatMap(space -> folders(space)
+                        .flatMap(house -> folders(child(house, "Tables"))
+                                .flatMap(schema -> folders(schema)
+                                        .map(table -> new TableName(
+                                                name(space),
+                                                name(house).replaceFirst("(?i)\\" + SUFFIX + "$", ""),
+                                                name(schema),
+                                                name(table))))))
+                .toList();
+    }
+
+    private static Stream<Path> folders(Path parent) {
+        return Disk.children(parent).stream()
+                .filter(child -> Files.isDirectory(child) && Identifiers.isValid(name(child)) && !Shortcut.isAt(child));
+    }
+
+    private static String name(Path folder) {
+        return folder.getFileName().toString();
     }
 
     private static Path child(Path parent, String name) {
         Path exact = parent.resolve(name);
-        if (Files.exists(exact) || !Files.isDirectory(parent)) {
-            return exact;
-        }
-        try (Stream<Path> children = Files.list(parent)) {
-            return children.filter(child -> child.getFileName().toString().equalsIgnoreCase(name))
-                    .min(Path::compareTo)
-                    .orElse(exact);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        String spelled =
+                Places.isRemote(parent) ? SPELLINGS.get(exact, key -> spelling(parent, name)) : spelling(parent, name);
+        return spelled == null ? exact : parent.resolve(spelled);
+    }
+
+    private static @Nullable String spelling(Path parent, String name) {
+        return Files.exists(parent.resolve(name))
+                ? name
+                : Disk.children(parent).stream()
+                        .map(Lake::name)
+                        .filter(name::equalsIgnoreCase)
+                        .findFirst()
+                        .orElse(null);
     }
 }

@@ -28,8 +28,9 @@ public final class SourceProbe {
 
     /** Never lists a folder, whose stamp stays that of {@code known}: the last head seen there, if any. */
     public static SourceHead head(Path location, SourceHead known) {
-        if (Files.isDirectory(DeltaLogFiles.log(location))) {
-            return DeltaLogFiles.head(location, known);
+        SourceHead table = DeltaLogFiles.head(location, known);
+        if (table.kind() == SourceHead.Kind.DELTA || Files.isDirectory(DeltaLogFiles.log(location))) {
+            return table;
         }
         if (!Files.exists(location)) {
             return SourceHead.MISSING;

@@ -9,6 +9,7 @@ import io.lakeviews.contracts.json.Json;
 import io.lakeviews.contracts.messaging.Topics;
 import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.support.Database;
+import io.lakeviews.support.Ordinals;
 import io.lakeviews.support.kafka.Events;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -20,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -39,7 +39,7 @@ final class Alerts {
     private final Optional<URI> webhook;
     private final Supplier<HttpClient> http = com.google.common.base.Suppliers.memoize(
             () -> HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build());
-    private final AtomicLong places = new AtomicLong(System.currentTimeMillis() * 1000);
+    private final Ordinals places = new Ordinals();
 
     Alerts(Database database, Events events, Optional<URI> webhook) {
         this.database = database;
@@ -172,7 +172,7 @@ final class Alerts {
     private Stream<Database.Update> send(Alert alert) {
         return Stream.concat(Stream.of("kafka"), webhook.map(address -> "webhook").stream())
                 .map(channel -> {
-                    long place = places.incrementAndGet();
+                    long place = places.next();
                     return Database.Update.of(
                             "INSERT INTO quality.deliveries VALUES (?, ?, ?)",
                             place,

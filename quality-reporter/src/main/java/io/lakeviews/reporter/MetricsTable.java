@@ -28,6 +28,8 @@ import io.lakeviews.contracts.json.Json;
 import io.lakeviews.contracts.names.NameContext;
 import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.lake.DeltaLogFiles;
+import io.lakeviews.lake.Disk;
+import io.lakeviews.lake.ExclusiveLogStore;
 import io.lakeviews.lake.Lake;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -91,10 +93,16 @@ final class MetricsTable {
             .toList());
 
     private final Lake lake;
-    private final Engine kernel = DefaultEngine.create(new Configuration());
+    private final Engine kernel = DefaultEngine.create(hadoop());
 
     MetricsTable(Lake lake) {
         this.lake = lake;
+    }
+
+    private static Configuration hadoop() {
+        Configuration settings = new Configuration();
+        ExclusiveLogStore.kernelSettings().forEach(settings::set);
+        return settings;
     }
 
     /** The rows are in the order of their places. */
@@ -114,9 +122,9 @@ final class MetricsTable {
     }
 
     private void append(Path location, List<Pending> pending) throws IOException {
+        Disk.prepareFolder(DeltaLogFiles.log(location));
         Table table = Table.forPath(kernel, location.toString());
-        boolean exists = Files.exists(DeltaLogFiles.log(location))
-                && DeltaLogFiles.head(location, SourceHead.MISSING).version() >= 0;
+        boolean exists = DeltaLogFiles.head(location, SourceHead.MISSING).version() >= 0;
         long done = exists
                 ? table.getLatestSnapshot(kernel)
                         .getLatestTransactionVersion(kernel, WRITER)

@@ -5,11 +5,13 @@ import io.lakeviews.contracts.alerts.LagReport;
 import io.lakeviews.contracts.errors.CommonError;
 import io.lakeviews.contracts.json.Json;
 import io.lakeviews.contracts.names.TableName;
+import io.lakeviews.contracts.refresh.Reason;
 import io.lakeviews.contracts.refresh.RefreshCommand;
 import io.lakeviews.contracts.refresh.RefreshPolicy;
 import io.lakeviews.contracts.refresh.RefreshResult;
 import io.lakeviews.lake.Lake;
 import io.lakeviews.support.Database;
+import io.lakeviews.support.Ordinals;
 import io.lakeviews.support.ServerConfig;
 import io.lakeviews.support.Service;
 import io.lakeviews.support.Ticker;
@@ -19,6 +21,7 @@ import io.smallrye.reactive.messaging.annotations.Blocking;
 import jakarta.annotation.PreDestroy;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.event.Observes;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -28,10 +31,12 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.eclipse.microprofile.reactive.messaging.Incoming;
+import org.jboss.logging.Logger;
 
 /** Records each command's result once, in one transaction with all that follows from it. */
 @ApplicationScoped
 class ReporterService {
+    private static final Logger LOG = Logger.getLogger(ReporterService.class);
     private static final Duration HISTORY = Duration.ofDays(30);
     private static final Duration DELIVERY = Duration.ofSeconds(1);
 
@@ -42,14 +47,16 @@ class ReporterService {
     private final Ticker storing = new Ticker("quality-history");
     private final Ticker publishing = new Ticker("alerts");
     private final Ticker calling = new Ticker("alerts-webhook");
-    private long place = System.currentTimeMillis() * 1000;
+    private final Ordinals places = new Ordinals();
+    private final Lake lake;
+    private final Instant started = Instant.now();
 
     ReporterService(Events events, ServerConfig server, ReporterConfig config) {
         this.events = events;
+        this.lake = server.openLake();
         this.database = new Database(server, "quality");
         this.alerts = new Alerts(database, events, config.webhook());
-        Supplier<MetricsTable> table =
-                com.google.common.base.Suppliers.memoize(() -> new MetricsTable(new Lake(server.lake())));
+        Supplier<MetricsTable> table = com.google.common.base.Suppliers.memoize(() -> new MetricsTable(lake));
         storing.every(
                 Duration.ofHours(1),
                 () -> database.update(List.of(Database.Update.of(
@@ -81,7 +88,12 @@ class ReporterService {
     @Incoming("reporter-results")
     @Blocking
     void onResult(ConsumerRecord<String, String> message) {
-        events.consume(message, RefreshResult.class, this::record);
+        events.consume(message, RefreshResult.class, result -> {
+            if (result.action().refreshes() && !isCounted(result)) {
+                missedBefore(result).forEach(this::record);
+            }
+            record(result);
+        });
     }
 
     @Incoming("reporter-lags")
@@ -108,11 +120,42 @@ class ReporterService {
         database.close();
     }
 
+    /** A command that found nothing to do, or failed, may do work when it is delivered again. */
+    private static String id(RefreshResult result) {
+        return result.commandId() + "/"
+                + (result.outcome() == null
+                        ? "failed"
+                        : result.outcome().policy() == RefreshPolicy.NONE ? "skipped" : "done");
+    }
+
+    private boolean isCounted(RefreshResult result) {
+        return !database.read(Outcome.class, "SELECT body FROM quality.results WHERE command_id = ?", id(result))
+                .isEmpty();
+    }
+
+    private List<RefreshResult> missedBefore(RefreshResult result) {
+        // What is older than the history may have been counted and forgotten.
+        Instant since =
+                database.read(Outcome.class, "SELECT body FROM quality.results ORDER BY started_at LIMIT 1").stream()
+                        .map(Outcome::startedAt)
+                        .findAny()
+                        .orElse(started);
+        try {
+            return MissedRefreshes.before(result, lake, since, this::isCounted);
+        } catch (UncheckedIOException e) {
+            LOG.warnf(
+                    "The log of %s could not be read, so a lost result of it would go uncounted: %s",
+                    result.name(), e.getMessage());
+            return List.of();
+        }
+    }
+
     private void record(RefreshResult result) {
         String view = result.name().toString();
         Database.Update forget = Database.Update.of("DELETE FROM quality.standing WHERE view_name = ?", view);
         if (!result.action().refreshes()) {
-            if (result.failure() == null) {
+            if (result.failure() == null
+                    && (result.outcome() == null || result.outcome().reason() != Reason.SUPERSEDED)) {
                 database.update(Stream.concat(Stream.of(forget), alerts.clearAll(result.name()).stream())
                         .toList());
                 metrics.forget(result.name());
@@ -120,23 +163,20 @@ class ReporterService {
             return;
         }
         Outcome outcome = Outcome.of(result);
-        // A command that found nothing to do, or failed, may do work when it is delivered again.
-        String id = result.commandId() + "/"
-                + (outcome.policy() == null ? "failed" : outcome.policy() == RefreshPolicy.NONE ? "skipped" : "done");
-        if (!database.read(Outcome.class, "SELECT body FROM quality.results WHERE command_id = ?", id)
-                .isEmpty()) {
+        if (isCounted(result)) {
             return;
         }
         List<Database.Update> updates = new ArrayList<>(List.of(Database.Update.of(
                 "INSERT INTO quality.results VALUES (?, ?, ?, ?)",
-                id,
+                id(result),
                 view,
                 result.startedAt().toEpochMilli(),
                 Json.write(outcome))));
         if (result.action() != RefreshCommand.Action.LAND) {
+            long place = places.next();
             updates.add(Database.Update.of(
                     "INSERT INTO quality.table_rows VALUES (?, ?)",
-                    ++place,
+                    place,
                     Json.write(new MetricsTable.Pending(place, outcome))));
         }
         if (outcome.policy() != null && !outcome.counts().constraints().isEmpty()) {

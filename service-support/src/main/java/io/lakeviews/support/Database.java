@@ -18,9 +18,14 @@ public final class Database implements AutoCloseable {
     private static final QueryRunner SQL = new QueryRunner(true);
 
     /** A statement with its parameters. */
-    public record Update(String sql, List<@Nullable Object> parameters) {
+    public record Update(String sql, List<@Nullable Object> parameters, boolean mustChangeRows) {
         public static Update of(String sql, @Nullable Object... parameters) {
-            return new Update(sql, Arrays.asList(parameters));
+            return new Update(sql, Arrays.asList(parameters), false);
+        }
+
+        /** If it changes no row, its transaction fails. */
+        public Update required() {
+            return new Update(sql, parameters, true);
         }
     }
 
@@ -33,6 +38,20 @@ public final class Database implements AutoCloseable {
         config.databasePassword().ifPresent(pool::setPassword);
         pool.setMaximumPoolSize(4);
         pool.setMinimumIdle(1);
+        pool.setConnectionTimeout(3000);
+        if (config.databaseUrl().startsWith("jdbc:postgresql:")) {
+            // A process that freezes in a transaction must not keep its locks from its successor.
+            pool.setConnectionInitSql("SET idle_in_transaction_session_timeout = '5s'");
+            pool.addDataSourceProperty("socketTimeout", "60");
+        }
+        try (Connection trial = pool.getConnection()) {
+            trial.isValid(1);
+        } catch (SQLException | RuntimeException e) {
+            // The driver's message may hold the URL, and so a password.
+            throw new LakeviewsException(
+                    CommonError.UNAVAILABLE,
+                    "The database cannot be opened. Check that it is running, and mlv.server.database-url, -user and -password.");
+        }
         Flyway.configure()
                 .dataSource(pool)
                 .schemas(schema)
@@ -42,13 +61,24 @@ public final class Database implements AutoCloseable {
                 .migrate();
     }
 
+    /** Whether no other process can open it. */
+    public boolean isEmbedded() {
+        return pool.getJdbcUrl().startsWith("jdbc:h2:file:");
+    }
+
     /** All or none. Gives the number of rows changed. */
     public int update(List<Update> updates) {
         try (Connection connection = pool.getConnection()) {
             connection.setAutoCommit(false);
             int rows = 0;
             for (Update update : updates) {
-                rows += SQL.update(connection, update.sql(), update.parameters().toArray());
+                int changed =
+                        SQL.update(connection, update.sql(), update.parameters().toArray());
+                if (changed == 0 && update.mustChangeRows()) {
+                    throw new LakeviewsException(
+                            CommonError.UNAVAILABLE, "Another instance has taken over. Try again.");
+                }
+                rows += changed;
             }
             connection.commit();
             return rows;

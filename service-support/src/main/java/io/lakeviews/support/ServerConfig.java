@@ -1,29 +1,36 @@
 package io.lakeviews.support;
 
+import io.lakeviews.lake.Lake;
+import io.lakeviews.lake.Places;
 import io.smallrye.config.ConfigMapping;
-import java.nio.file.Path;
 import java.util.Optional;
 import java.util.Set;
 
 /** What every service needs to know. */
 @ConfigMapping(prefix = "mlv.server")
 public interface ServerConfig {
-    /** The lake's root folder. */
-    Path lake();
+    /** The lake's root: a folder, {@code s3a://bucket/folder} or {@code abfss://container@host/folder}. By default in the home. */
+    String lake();
 
-    /** The admin token. Services also use it to call each other. */
+    default Lake openLake() {
+        return new Lake(Places.of(lake()));
+    }
+
+    /** The admin token. Services also use it to call each other. By default the home's `token`. */
     String token();
 
-    /** A token that may only use GET routes, as for Prometheus. */
+    /** A token that may only use GET routes, as for Prometheus. By default the home's `read-token`. */
     Optional<String> readToken();
 
-    /** The services that this process runs. */
+    /** The services that this process runs. `--service` sets it. */
     Set<Service> services();
 
-    /** The JDBC URL of H2 or PostgreSQL. */
+    /** The JDBC URL of PostgreSQL. By default H2, in the home. */
     String databaseUrl();
 
+    /** The database's user. */
     Optional<String> databaseUser();
 
+    /** That user's password. */
     Optional<String> databasePassword();
 }

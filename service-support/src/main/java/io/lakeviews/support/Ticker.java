@@ -1,5 +1,6 @@
 package io.lakeviews.support;
 
+import io.lakeviews.contracts.errors.LakeviewsException;
 import java.time.Duration;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -42,8 +43,9 @@ public final class Ticker implements AutoCloseable {
     private void logged(Runnable task) {
         try {
             task.run();
-        } catch (RuntimeException e) {
-            LOG.warnf(e, "A task of %s failed", name);
+        } catch (RuntimeException | OutOfMemoryError e) {
+            // One of ours says all in its message, and an outage repeats it often.
+            LOG.warnf(e instanceof LakeviewsException ? null : e, "A task of %s failed: %s", name, e.getMessage());
         }
     }
 }

@@ -13,6 +13,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -79,14 +81,27 @@ class AllInOneSystemIT {
     }
 
     @Test
-    void theDemoRuns() throws Exception {
-        Checkout.Exit demo =
-                Checkout.run("", Checkout.LAUNCHER, "demo", "--exit", "--port", 0, "--home", Checkout.temporary());
-        assertThat(demo.output().lines().filter(line -> line.contains("gold.sales_by_category")))
-                .hasSize(4)
-                .filteredOn(line -> line.contains("IncrementalRefresh"))
-                .hasSize(3);
-        assertThat(demo.status()).isZero();
+    void aKillLosesNoAcknowledgedStatement() throws Exception {
+        Lakehouse before = AllInOne.lakehouse("acknowledged");
+        before.sql("CREATE TABLE t AS SELECT 0 AS n");
+        AtomicInteger done = new AtomicInteger();
+        CompletableFuture<Void> statements = CompletableFuture.runAsync(() -> {
+            for (int n = 1; ; done.set(n++)) {
+                before.sql(
+                        "INSERT INTO t VALUES (%d); CREATE MATERIALIZED LAKE VIEW v%<d AS SELECT n FROM t; ALTER MATERIALIZED LAKE VIEW v%<d RENAME TO w%<d"
+                                .formatted(n));
+            }
+        });
+        await().pollInterval(Duration.ofMillis(1)).until(() -> done.get() >= 3);
+        AllInOne.kill();
+        await().until(statements::isDone);
+
+        Lakehouse after = AllInOne.lakehouse("acknowledged");
+        for (int n = 1; n <= done.get(); n++) {
+            assertThat(after.sql("REFRESH MATERIALIZED LAKE VIEW w%d; SELECT count(*) FROM w%<d WHERE n <= %d"
+                            .formatted(n, done.get())))
+                    .containsExactly("" + (done.get() + 1));
+        }
     }
 
     private static Checkout.Exit kcat(String input, String... arguments) throws Exception {

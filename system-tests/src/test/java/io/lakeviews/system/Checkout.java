@@ -1,8 +1,10 @@
 package io.lakeviews.system;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.lakeviews.cli.LocalServer;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetAddress;
@@ -11,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
@@ -39,6 +42,30 @@ final class Checkout {
         Path data = ROOT.resolveSibling("shared/data").resolve(folder);
         assumeTrue(Files.isDirectory(data), "The public test files are not beside the checkout");
         return data;
+    }
+
+    /** A new home, with these lines as its settings. */
+    static Path home(String... settings) throws IOException {
+        return Files.write(temporary().resolve("mlv.properties"), List.of(settings))
+                .getParent();
+    }
+
+    static LocalServer serve(Path home) throws IOException {
+        return new LocalServer(LAUNCHER, home, ENVIRONMENT, "--port", "0");
+    }
+
+    /** A program that {@code .ci/run} installs. The test is skipped where it is missing. */
+    static Path tool(String name) {
+        Path program = ROOT.resolve("target/tools/bin").resolve(name);
+        assumeTrue(Files.exists(program), name + " is not installed");
+        return program;
+    }
+
+    /** Gives the output. */
+    static String succeeds(Object... command) throws IOException, InterruptedException {
+        Exit exit = run("", command);
+        assertThat(exit.status()).as(exit.output()).isZero();
+        return exit.output();
     }
 
     static int freePort() throws IOException {

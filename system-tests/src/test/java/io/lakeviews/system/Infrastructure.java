@@ -3,6 +3,7 @@ package io.lakeviews.system;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lakeviews.cli.LocalServer;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -20,19 +21,42 @@ final class Infrastructure implements AutoCloseable {
     private final Deque<AutoCloseable> running = new ArrayDeque<>();
     private final List<String> settings = new ArrayList<>();
 
+    Path brokerHome;
+    private LocalServer broker;
+    private AutoCloseable databaseRestart;
+
     Infrastructure start() throws Exception {
-        if (System.getenv("DOCKER_HOST") != null || Files.exists(Path.of("/var/run/docker.sock"))) {
-            inContainers();
-        } else {
-            Path home = Checkout.temporary();
-            LocalServer broker = new LocalServer(
-                    Checkout.LAUNCHER, home, Checkout.ENVIRONMENT, "--port", "0", "--service", "broker");
-            running.push(broker);
-            localPostgres();
-            broker.awaitReady();
-            settings.add(Files.readString(home.resolve("state/kafka-services.properties")));
+        if (System.getenv("DOCKER_HOST") == null && !Files.exists(Path.of("/var/run/docker.sock"))) {
+            return startLocally();
         }
+        inContainers();
         return this;
+    }
+
+    /** These can also be restarted. */
+    Infrastructure startLocally() throws Exception {
+        brokerHome = Checkout.home("mlv.broker.port=" + Checkout.freePort());
+        startBroker();
+        running.push(() -> broker.close());
+        localPostgres();
+        broker.awaitReady();
+        settings.add(Files.readString(brokerHome.resolve("state/kafka-services.properties")));
+        return this;
+    }
+
+    void restartBroker() throws Exception {
+        broker.process().destroyForcibly().waitFor();
+        startBroker();
+        broker.awaitReady();
+    }
+
+    void restartDatabase() throws Exception {
+        databaseRestart.close();
+    }
+
+    private void startBroker() throws IOException {
+        broker = new LocalServer(
+                Checkout.LAUNCHER, brokerHome, Checkout.ENVIRONMENT, "--port", "0", "--service", "broker");
     }
 
     /** The text of an {@code mlv.properties}. */
@@ -81,6 +105,8 @@ final class Infrastructure implements AutoCloseable {
                 "-h 127.0.0.1 -p " + port + " -k " + data,
                 "-w",
                 "start");
+        databaseRestart = () ->
+                postgres(root, "pg_ctl", "-D", data, "-l", data.resolve("log"), "-m", "immediate", "-w", "restart");
         running.push(() -> {
             postgres(root, "pg_ctl", "-D", data, "-m", "immediate", "stop");
             Checkout.run("", "rm", "-r", data);

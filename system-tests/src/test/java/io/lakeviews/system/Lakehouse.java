@@ -6,16 +6,19 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.lakeviews.cli.ApiClient;
+import io.lakeviews.contracts.api.NameList;
 import io.lakeviews.contracts.api.Run;
 import io.lakeviews.contracts.api.SqlCall;
 import io.lakeviews.contracts.api.SqlReply;
 import io.lakeviews.contracts.api.ViewStatus;
 import io.lakeviews.contracts.changes.SourceHead;
 import io.lakeviews.contracts.engine.SqlResult;
+import io.lakeviews.contracts.engine.Verification;
 import io.lakeviews.contracts.json.Json;
 import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.contracts.refresh.RefreshPolicy;
 import io.lakeviews.lake.DeltaLogFiles;
+import io.lakeviews.lake.Disk;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -69,6 +72,41 @@ record Lakehouse(ApiClient server, Path lake, String name) {
                         .orElseThrow()
                         .policy())
                 .isEqualTo(RefreshPolicy.INCREMENTAL));
+    }
+
+    /** Builds views over a table and a folder, changes both, and renames, replaces and drops. It needs no public files. */
+    void runsAMedallion() throws IOException {
+        String totals = "SELECT region, sum(amount) AS total FROM %s LEFT ANTI JOIN returns USING (id) GROUP BY region";
+        Disk.createFolder(path("Files/returns"));
+        Files.writeString(path("Files/returns/first.csv"), "id\n1\n");
+        sql("""
+        CREATE TABLE orders AS SELECT id, concat('r ', id % 3) AS region, id % 10 AS amount FROM range(0, 100, 1, 2);
+        CREATE MATERIALIZED LAKE VIEW returns USING OneLake_Files OPTIONS (format csv, header true, path 'Files/returns/');
+        CREATE MATERIALIZED LAKE VIEW paid (CONSTRAINT positive CHECK (amount > 0) ON MISMATCH DROP) PARTITIONED BY (region) AS SELECT * FROM orders;
+        CREATE MATERIALIZED LAKE VIEW totals AS
+        """ + totals.formatted("paid"));
+        String oracle = totals.formatted("(SELECT * FROM orders WHERE amount > 0)");
+        assertThat(sql("SELECT * FROM totals")).hasSize(3).containsExactlyInAnyOrderElementsOf(sql(oracle));
+
+        Files.writeString(path("Files/returns/second.csv"), "id\n2\n");
+        awaitIncremental("dbo.returns", "id", "1", "2");
+        sql("ALTER MATERIALIZED LAKE VIEW paid RENAME TO valid; UPDATE orders SET amount = 50 WHERE id IN (10, 11)");
+        awaitIncremental("dbo.totals", "*", sql(oracle).toArray(String[]::new));
+        assertThat(sql("SELECT count(*) FROM `valid$quarantine`")).containsExactly("9");
+        assertThat(server.call("POST", "/api/verify", new NameList(null, name, null, null), Verification[].class))
+                .extracting(Verification::verdict)
+                .containsOnly(Verification.Verdict.EQUAL);
+
+        assertThat(
+                        sql(
+                                "CREATE OR REPLACE MATERIALIZED LAKE VIEW totals AS SELECT count(*) AS n FROM valid; SELECT * FROM totals"))
+                .containsExactly("91");
+        await().ignoreExceptions()
+                .untilAsserted(() -> assertThat(sql("SELECT DISTINCT MLVName FROM sys_dq_metrics"))
+                        .contains("totals"));
+        assertThat(sql("DROP MATERIALIZED LAKE VIEW totals; SHOW TABLES"))
+                .extracting(row -> row.split(",", -1)[1])
+                .containsExactly("orders", "returns", "sys_dq_metrics", "valid");
     }
 
     /** Appends a copy of the table's first data file, as another engine would: by writing the log itself. */

@@ -83,8 +83,8 @@ class RaceSystemIT {
                         "@" + Checkout.ROOT.resolve("deploy/jvm.options"),
                         "-XX:TieredStopAtLevel=1",
                         "-cp",
-                        Checkout.ROOT.resolve("system-tests/target/test-classes") + ":" + engine + "/*:" + engine
-                                + "/lib/*",
+                        Checkout.ROOT.resolve("system-tests/target/test-classes") + ":" + engine
+                                + "/io.lakeviews.engine.jar",
                         Racer.class.getName(),
                         folder.resolve("lake").toString(),
                         folder.resolve("scratch").toString(),

@@ -23,7 +23,7 @@ public final class Racer {
         Engine engine = ServiceLoader.load(EngineFactory.class)
                 .findFirst()
                 .orElseThrow()
-                .start(Path.of(folders[0]), Path.of(folders[1]), Map.of());
+                .start(folders[0], Path.of(folders[1]), Map.of());
         engine.sql(new SqlRequest("", NameContext.DEFAULT, Map.of(), folders[2], 1));
         System.out.println("ready");
         new BufferedReader(new InputStreamReader(System.in, UTF_8))

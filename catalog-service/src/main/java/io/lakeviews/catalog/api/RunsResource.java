@@ -60,10 +60,7 @@ public class RunsResource {
             @QueryParam("view") @DefaultValue("") String view,
             @QueryParam("limit") @DefaultValue("50") int limit,
             @QueryParam("offset") @DefaultValue("0") int offset) {
-        if (limit < 1 || limit > MAX_PAGE || offset < 0) {
-            throw new LakeviewsException(
-                    CommonError.INVALID_REQUEST, "limit is from 1 to " + MAX_PAGE + ", and offset is not negative.");
-        }
+        checkPage(limit, offset);
         return store.runs(new CatalogStore.RunFilter(
                 choice(status, Run.Status.values()),
                 choice(trigger, Run.Trigger.values()),
@@ -85,6 +82,13 @@ public class RunsResource {
     public Run cancel(@PathParam("id") String id) {
         catalog.change(scheduler -> scheduler.cancel(id));
         return run(id);
+    }
+
+    static void checkPage(int limit, int offset) {
+        if (limit < 1 || limit > MAX_PAGE || offset < 0) {
+            throw new LakeviewsException(
+                    CommonError.INVALID_REQUEST, "limit is from 1 to " + MAX_PAGE + ", and offset is not negative.");
+        }
     }
 
     private static String choice(String written, Enum<?>[] choices) {

@@ -8,6 +8,8 @@ import io.lakeviews.catalog.scheduling.Freshness;
 import io.lakeviews.catalog.scheduling.Scheduler;
 import io.lakeviews.catalog.scheduling.ViewSpec;
 import io.lakeviews.catalog.statements.Definitions;
+import io.lakeviews.catalog.store.CatalogStore;
+import io.lakeviews.contracts.api.DefinitionChange;
 import io.lakeviews.contracts.api.Lineage;
 import io.lakeviews.contracts.api.NameList;
 import io.lakeviews.contracts.api.RefreshRequest;
@@ -25,6 +27,7 @@ import io.lakeviews.contracts.names.NameContext;
 import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.support.http.Errors;
 import jakarta.ws.rs.DELETE;
+import jakarta.ws.rs.DefaultValue;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
@@ -46,7 +49,10 @@ public class ViewsResource {
     private final Catalog catalog;
     private final Workers workers;
 
-    ViewsResource(Catalog catalog, Workers workers) {
+    private final CatalogStore store;
+
+    ViewsResource(Catalog catalog, Workers workers, CatalogStore store) {
+        this.store = store;
         this.catalog = catalog;
         this.workers = workers;
     }
@@ -69,6 +75,15 @@ public class ViewsResource {
         return catalog.read(scheduler -> status(
                 scheduler,
                 catalog.view(NameContext.of(workspace, lakehouse, null).resolve(name))));
+    }
+
+    /** Who changed which definition, newest first. */
+    @GET
+    @Path("changes")
+    public List<DefinitionChange> changes(
+            @QueryParam("limit") @DefaultValue("50") int limit, @QueryParam("offset") @DefaultValue("0") int offset) {
+        RunsResource.checkPage(limit, offset);
+        return store.changes(limit, offset);
     }
 
     @GET

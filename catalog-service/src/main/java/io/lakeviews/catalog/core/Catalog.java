@@ -19,7 +19,6 @@ import io.lakeviews.contracts.messaging.Topics;
 import io.lakeviews.contracts.names.NameContext;
 import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.contracts.refresh.RefreshCommand;
-import io.lakeviews.lake.Lake;
 import io.lakeviews.support.Metrics;
 import io.lakeviews.support.ServerConfig;
 import io.lakeviews.support.Ticker;
@@ -72,7 +71,8 @@ public class Catalog {
     private final CatalogStore store;
     private final Events events;
     private final CatalogConfig config;
-    private final Scheduler scheduler = new Scheduler(InstantSource.system(), new Decisions());
+    private final Decisions decisions = new Decisions();
+    private final Scheduler scheduler = new Scheduler(InstantSource.system(), decisions);
     private final OpenRuns runs;
     private final Watches watches;
     private final Map<String, Intent> intents = new HashMap<>();
@@ -85,7 +85,7 @@ public class Catalog {
         this.events = events;
         this.config = config;
         this.runs = new OpenRuns(store);
-        this.watches = new Watches(new Lake(server.lake()), scheduler, events);
+        this.watches = new Watches(server.openLake(), scheduler, events);
     }
 
     /** Loads what was stored, and takes up what a stop interrupted. */
@@ -158,6 +158,10 @@ public class Catalog {
         watches.announceFolders();
     }
 
+    public synchronized void announceAll() {
+        watches.announceAll();
+    }
+
     /** A request that cannot be met gives a run that has failed. A repeated request id gives the first run. */
     public synchronized Started start(
             RefreshRequest request, @Nullable String schedule, Map<String, String> properties) {
@@ -170,6 +174,13 @@ public class Catalog {
                 .orElseGet(() -> begin(UUID.randomUUID().toString(), request, schedule, properties));
         settle();
         return started;
+    }
+
+    /** For a request from Kafka, which may be acknowledged once this returns. Gives the run's id. */
+    public String accept(RefreshRequest request) {
+        String run = start(request, null, Map.of()).runId();
+        store.flush();
+        return run;
     }
 
     public synchronized Optional<Run> run(String id) {
@@ -198,6 +209,16 @@ public class Catalog {
         change(known -> views.stream()
                 .filter(view -> known.view(view.name()).isPresent())
                 .forEach(this::store));
+        store.flush();
+    }
+
+    /** Takes in views whose tables exist. */
+    public void recover(Map<ViewSpec, Memory> views) {
+        change(known -> views.forEach((view, memory) -> {
+            known.put(view, memory);
+            decisions.redefined(Optional.empty(), Optional.of(view));
+            decisions.remember(view, memory);
+        }));
         store.flush();
     }
 
@@ -364,7 +385,7 @@ public class Catalog {
         }
         scheduler.advance();
         afterStoring.addAll(runs.closeFinished(scheduler::isOpen));
-        if (store.hasPending()) {
+        if (store.hasPending() || !afterStoring.isEmpty()) {
             storing.soon(this::flush);
         }
     }
@@ -389,7 +410,10 @@ public class Catalog {
     private final class Decisions implements Scheduler.Effects {
         @Override
         public void send(String runId, RefreshCommand command) {
-            events.hint(Topics.REFRESH_COMMANDS, command.viewId(), command);
+            // A command that is held back is resent, like one that was lost.
+            if (store.lease().isTrusted()) {
+                events.hint(Topics.REFRESH_COMMANDS, command.viewId(), command);
+            }
             runs.steps(runId);
         }
 

@@ -14,9 +14,10 @@ import io.lakeviews.contracts.names.NameContext;
 import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.lake.DeltaLogFiles;
 import io.lakeviews.lake.Lake;
+import io.lakeviews.lake.Places;
+import io.lakeviews.lake.Shortcut;
 import io.lakeviews.lake.SourceProbe;
 import io.lakeviews.support.kafka.Events;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashMap;
@@ -46,8 +47,8 @@ final class Watches {
         for (ViewSpec view : scheduler.views()) {
             view.sources().stream()
                     .filter(source -> scheduler.view(source).isEmpty())
-                    .forEach(source -> wanted.put(source.toString(), () -> lake.table(source)));
-            Optional.ofNullable(view.folder()).map(Path::of).ifPresent(folder -> {
+                    .forEach(source -> wanted.put(source.toString(), () -> lake.followed(source)));
+            Optional.ofNullable(view.folder()).map(Places::of).ifPresent(folder -> {
                 wanted.put(view.folderKey(), () -> folder);
                 places.computeIfPresent(view.folderKey(), (key, old) -> old.equals(folder) ? old : null);
             });
@@ -89,7 +90,7 @@ final class Watches {
                 .filter(source -> scheduler.view(source).isEmpty())
                 .forEach(source -> {
                     String key = source.toString();
-                    Path place = lake.table(source);
+                    Path place = lake.followed(source);
                     if (places.containsKey(key) && !place.equals(places.get(key))) {
                         watch(key, place);
                     }
@@ -124,8 +125,13 @@ final class Watches {
         });
     }
 
+    /** After the topic was lost. */
+    void announceAll() {
+        places.forEach((key, place) -> events.hint(Topics.WATCHES, key, new Watch(key, place.toString())));
+    }
+
     boolean isShortcut(TableName source) {
-        return Files.isSymbolicLink(lake.table(source)) || Files.isSymbolicLink(lake.schema(NameContext.of(source)));
+        return Shortcut.isAt(lake.table(source)) || Shortcut.isAt(lake.schema(NameContext.of(source)));
     }
 
     private void watch(String key, Path place) {

@@ -2,25 +2,19 @@ package io.lakeviews.catalog.core;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import io.lakeviews.contracts.engine.Analysis;
 import io.lakeviews.contracts.engine.ViewRequest;
 import io.lakeviews.contracts.errors.CommonError;
-import io.lakeviews.contracts.errors.ErrorCategory;
-import io.lakeviews.contracts.errors.Failure;
 import io.lakeviews.contracts.errors.LakeviewsException;
-import io.lakeviews.contracts.json.Json;
 import io.lakeviews.contracts.names.NameContext;
 import io.lakeviews.contracts.refresh.WorkerHeartbeat;
 import io.lakeviews.contracts.views.ViewDefinition;
-import io.lakeviews.support.ServerConfig;
+import io.lakeviews.support.http.Peers;
 import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.time.Instant;
@@ -29,7 +23,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 
 /** The workers whose heartbeats have come, and the calls that go to them over HTTP. Thread-safe. */
 @Singleton
@@ -39,19 +37,18 @@ public class Workers {
 
     private record Seen(URI address, Instant at) {}
 
-    private final String token;
-    private final HttpClient http = HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .connectTimeout(SILENCE)
-            .build();
+    private final Peers peers;
     private final Map<String, Seen> workers = new ConcurrentHashMap<>();
 
-    Workers(ServerConfig config) {
-        this.token = config.token();
+    Workers(Peers peers) {
+        this.peers = peers;
     }
 
     public void onHeartbeat(WorkerHeartbeat heartbeat) {
-        workers.put(heartbeat.workerId(), new Seen(requireNonNull(heartbeat.address()), Instant.now()));
+        // Each call carries the admin token, and a replayed heartbeat may name an address that is now another's.
+        if (heartbeat.at().plus(PATIENCE).isAfter(Instant.now())) {
+            workers.put(heartbeat.workerId(), new Seen(requireNonNull(heartbeat.address()), Instant.now()));
+        }
     }
 
     public boolean anyAlive() {
@@ -70,9 +67,15 @@ public class Workers {
                         : Optional.empty();
                 if (worker.isPresent()) {
                     try {
-                        return post(
-                                worker.get().getValue().address().resolve("/internal/engine/" + method),
-                                request,
+                        return Peers.read(
+                                answer(
+                                        worker.get().getKey(),
+                                        peers.post(
+                                                worker.get()
+                                                        .getValue()
+                                                        .address()
+                                                        .resolve("/internal/engine/" + method),
+                                                request)),
                                 reply);
                     } catch (ConnectException e) {
                         // Nothing was sent, so another worker may have it.
@@ -104,23 +107,21 @@ public class Workers {
                 Analysis.class);
     }
 
-    private <T> T post(URI address, Object request, Class<T> reply) throws IOException, InterruptedException {
-        HttpResponse<String> response = http.send(
-                HttpRequest.newBuilder(address)
-                        .header("Authorization", "Bearer " + token)
-                        .header("Content-Type", "application/json")
-                        .POST(HttpRequest.BodyPublishers.ofString(Json.write(request)))
-                        .build(),
-                HttpResponse.BodyHandlers.ofString());
-        if (response.statusCode() != 200) {
-            Failure failure = Json.read(response.body(), Failure.class);
-            throw new LakeviewsException(
-                    new Failure(
-                            failure.code(),
-                            requireNonNullElse(failure.category(), ErrorCategory.INTERNAL),
-                            failure.message()),
-                    null);
+    /** Waits for as long as the worker shows signs of life. */
+    private HttpResponse<String> answer(String worker, CompletableFuture<HttpResponse<String>> call)
+            throws IOException, InterruptedException {
+        for (int silent = 0;
+                silent < PATIENCE.toSeconds();
+                silent = anyAlive() && workers.containsKey(worker) ? 0 : silent + 1) {
+            try {
+                return call.get(1, TimeUnit.SECONDS);
+            } catch (ExecutionException e) {
+                throw e.getCause() instanceof IOException failure ? failure : new IOException(e);
+            } catch (TimeoutException stillWorking) {
+                // The loop asks whether it lives.
+            }
         }
-        return Json.read(response.body(), reply);
+        call.cancel(true);
+        throw new IOException("The worker's heartbeats stopped");
     }
 }

@@ -103,7 +103,7 @@ public class FabricResource {
         this.store = store;
         this.schedules = schedules;
         this.definitions = definitions;
-        this.lake = new Lake(config.lake());
+        this.lake = config.openLake();
         this.uri = uri;
     }
 

@@ -11,6 +11,7 @@ import io.lakeviews.contracts.changes.SourceHead;
 import io.lakeviews.contracts.errors.CommonError;
 import io.lakeviews.contracts.errors.ErrorCategory;
 import io.lakeviews.contracts.errors.Failure;
+import io.lakeviews.contracts.errors.SqlError;
 import io.lakeviews.contracts.errors.ViewError;
 import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.contracts.refresh.Reason;
@@ -26,7 +27,6 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -51,18 +51,19 @@ public final class Scheduler {
         void redefined(Optional<ViewSpec> before, Optional<ViewSpec> after);
     }
 
-    private static final Duration SILENCE = Duration.ofSeconds(5);
-    private static final Duration FIRST_BACKOFF = Duration.ofMillis(500);
+    /** After a refresh that exhausted memory or ended workers, so that the other views have the worker meanwhile. */
+    private static final Duration REST_AFTER_HARM = Duration.ofMinutes(5);
+
     private static final Duration RETRY_LATER = Duration.ofSeconds(30);
     private static final Duration WORTH_RESTING = Duration.ofSeconds(1);
-    private static final int MAX_RETRIES = 3;
+
     private static final int MAX_CHANGED_FILES = 1000;
 
     private final InstantSource clock;
     private final Effects effects;
     private final Triggers triggers = new Triggers();
     private final ViewGraph graph = new ViewGraph();
-    private final Map<String, Target> inFlight = new LinkedHashMap<>();
+    private final Deliveries deliveries = new Deliveries();
     private final Multiset<String> openTargets = HashMultiset.create();
     /** The nodes to look at, each with the run that its automatic refresh would join. */
     private final Map<Node, String> work = new LinkedHashMap<>();
@@ -70,8 +71,6 @@ public final class Scheduler {
     private final Set<String> automaticRuns = new HashSet<>();
     /** Worked out when it is asked for, and again after anything has happened. */
     private @Nullable Set<Node> behindFailures;
-
-    private long sequence;
 
     public Scheduler(InstantSource clock, Effects effects) {
         this.clock = clock;
@@ -206,39 +205,34 @@ public final class Scheduler {
 
     /** A result that nothing waits for is a repeat, and is ignored. */
     public void onResult(RefreshResult result) {
-        Target target = inFlight.remove(result.commandId());
-        if (target == null) {
-            return;
-        }
-        target.command = null;
-        Failure failure = result.failure();
-        if (failure != null
-                && failure.category() == ErrorCategory.EXTERNAL
-                && !target.cancelled
-                && target.failures < MAX_RETRIES) {
-            target.notBefore = clock.instant().plus(FIRST_BACKOFF.multipliedBy(1L << target.failures++));
-            target.node.changedFiles = null;
-        } else if (failure != null) {
-            failed(target, result, failure);
-        } else {
-            succeeded(target, result);
-        }
+        deliveries.receive(result, clock.instant()).ifPresent(target -> {
+            if (result.failure() != null) {
+                failed(target, result, result.failure());
+            } else {
+                succeeded(target, result);
+            }
+        });
     }
 
-    /** Workers hold these commands. */
-    public void onHeartbeat(Collection<String> commandIds) {
-        commandIds.stream()
-                .map(inFlight::get)
-                .filter(Objects::nonNull)
-                .forEach(target -> target.sentAt = clock.instant());
+    /** The worker holds these commands. */
+    public void onHeartbeat(String worker, Collection<String> commandIds) {
+        deliveries.vouch(worker, commandIds, clock.instant());
     }
 
     /** Resends the commands that no worker has vouched for. */
     public void resendSilent() {
-        for (Target target : inFlight.values()) {
-            if (target.sentAt.plus(SILENCE).isBefore(clock.instant())) {
-                target.sentAt = clock.instant();
-                effects.send(target.demand.runId(), requireNonNull(target.command));
+        for (Target target : deliveries.silent(clock.instant())) {
+            RefreshCommand command = requireNonNull(target.command);
+            if (Deliveries.endsWorkers(target)) {
+                onResult(
+                        RefreshResult.failed(
+                                command,
+                                Failure.of(
+                                        SqlError.WORKER_LOST,
+                                        target.holders.size()
+                                                + " workers stopped while they ran this refresh. Look for a lack of memory, and give them more.")));
+            } else {
+                effects.send(target.demand.runId(), command);
             }
         }
     }
@@ -400,14 +394,11 @@ public final class Scheduler {
 
     private void send(Target target, Instant now) {
         Node node = target.node;
-        sequence = Math.max(sequence + 1, now.toEpochMilli() * 1000);
-        RefreshCommand command = target.newCommand(sequence);
+        RefreshCommand command = deliveries.send(target, now);
         node.changedFiles = new HashSet<>();
         node.suspect = false;
         node.blocked = false;
-        target.command = command;
-        target.sentAt = now;
-        inFlight.put(command.commandId(), target);
+
         effects.send(target.demand.runId(), command);
     }
 
@@ -447,7 +438,10 @@ public final class Scheduler {
         boolean cancelled = failure.is(CommonError.CANCELLED);
         if (target.refreshes() && target.candidate == null && !cancelled) {
             node.memory = new Memory(target.inputs.seen(), node.memory.last(), failure);
-            node.retryAt = failure.category() == ErrorCategory.EXTERNAL
+            if (failure.is(SqlError.OUT_OF_MEMORY) || failure.is(SqlError.WORKER_LOST)) {
+                node.restsUntil = clock.instant().plus(REST_AFTER_HARM);
+            }
+            node.retryAt = failure.category() == ErrorCategory.EXTERNAL || failure.is(SqlError.WORKER_LOST)
                     ? clock.instant().plus(RETRY_LATER)
                     : Instant.MAX;
             remember(node);

@@ -11,9 +11,11 @@ import io.lakeviews.contracts.views.ClockUse;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +45,11 @@ final class Target {
     Instant sentAt = Instant.MIN;
     Instant notBefore = Instant.MIN;
     int failures;
+    int overtaken;
+
+    /** The workers that have vouched for its command. */
+    final Set<String> holders = new HashSet<>();
+
     boolean cancelled;
     boolean done;
     /** Empty once done if it did not succeed. */
@@ -76,7 +83,7 @@ final class Target {
                         .isPresent();
         return candidate != null
                 || action == RefreshCommand.Action.REBUILD
-                || failures > 0
+                || failures + overtaken > 0
                 || node.suspect
                 || node.hasExpired(now)
                 || !inputs.seen().equals(node.memory.seen())

@@ -1,6 +1,5 @@
 package io.lakeviews.catalog.scheduling;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.LinkedHashMultimap;
@@ -10,13 +9,13 @@ import io.lakeviews.contracts.errors.LakeviewsException;
 import io.lakeviews.contracts.errors.ViewError;
 import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.contracts.views.ViewDefinition;
+import io.lakeviews.lake.Lake;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
 import java.util.stream.Stream;
 import org.jgrapht.Graph;
 import org.jgrapht.GraphPath;
@@ -124,7 +123,7 @@ final class ViewGraph {
     }
 
     private Node folder(TableName name) {
-        String id = "folder-" + UUID.nameUUIDFromBytes(name.toString().getBytes(UTF_8));
+        String id = Lake.folderId(name);
         Node node = new Node(
                 new ViewSpec(ViewDefinition.of(id, name, null), Map.of(), List.of(), null, List.of()),
                 Memory.NONE,

@@ -2,7 +2,9 @@ package io.lakeviews.catalog.statements;
 
 import io.lakeviews.contracts.api.Deployment;
 import io.lakeviews.contracts.errors.LakeviewsException;
+import io.lakeviews.support.http.Caller;
 import io.lakeviews.support.http.Errors;
+import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import java.util.ArrayList;
@@ -27,7 +29,7 @@ public class DeploymentResource {
     /** Stops at a view whose data fails its build. The steps before it stay. */
     @POST
     @Path("apply")
-    public synchronized Deployment.Reply apply(@Nullable Deployment body) {
+    public synchronized Deployment.Reply apply(@Nullable Deployment body, RoutingContext request) {
         DeploymentPlan plan = new DeploymentPlan(parts, Errors.required(body, "a JSON body"));
         if (!reply(plan).succeeded()) {
             return new Deployment.Reply(reply(plan).steps().stream()
@@ -37,8 +39,19 @@ public class DeploymentResource {
         List<Deployment.Step> done = new ArrayList<>();
         for (DeploymentPlan.Planned planned : plan.steps) {
             try {
-                planned.work().run();
-                done.add(planned.step());
+                Deployment.Step step = planned.step();
+                done.add(
+                        step.action() == Deployment.Action.unchanged || step.action() == Deployment.Action.not_run
+                                ? step
+                                : parts.changes()
+                                        .recorded(
+                                                Caller.of(request),
+                                                ("apply: " + step.action() + " " + step.name() + " " + step.file())
+                                                        .strip(),
+                                                () -> {
+                                                    planned.work().run();
+                                                    return step;
+                                                }));
             } catch (LakeviewsException e) {
                 done.add(Declarations.broken(
                         planned.step().name(), planned.step().file(), e));

@@ -14,7 +14,9 @@ import io.lakeviews.contracts.errors.LakeviewsException;
 import io.lakeviews.contracts.names.NameContext;
 import io.lakeviews.lake.Lake;
 import io.lakeviews.support.ServerConfig;
+import io.lakeviews.support.http.Caller;
 import io.lakeviews.support.http.Errors;
+import io.vertx.ext.web.RoutingContext;
 import jakarta.inject.Singleton;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
@@ -38,10 +40,11 @@ public class SqlResource {
             Workers workers,
             ViewStatements views,
             Defaults defaults,
+            ChangeLog changes,
             ServerConfig server,
             CatalogConfig config) {
         Lake lake() {
-            return new Lake(server.lake());
+            return server.openLake();
         }
 
         int maxRows() {
@@ -62,20 +65,20 @@ public class SqlResource {
     /** Stops at the first failure. The reply then has its error, and the results before it. */
     @POST
     @Produces(MediaType.APPLICATION_JSON)
-    public Response run(@Nullable SqlCall body) {
+    public Response run(@Nullable SqlCall body, RoutingContext request) {
         if (!running.tryAcquire()) {
             throw new LakeviewsException(
                     CommonError.UNAVAILABLE,
                     MAX_SCRIPTS + " scripts are running already, so nothing of this one was. Try again shortly.");
         }
         try {
-            return runScript(Errors.required(body, "a JSON body"));
+            return runScript(Errors.required(body, "a JSON body"), Caller.of(request));
         } finally {
             running.release();
         }
     }
 
-    private Response runScript(SqlCall call) {
+    private Response runScript(SqlCall call, Caller caller) {
         List<Script.Statement> statements = Script.split(Errors.required(call.sql(), "the field sql"));
         SqlSession session = new SqlSession(
                 parts,
@@ -88,7 +91,7 @@ public class SqlResource {
         List<SqlResult> results = new ArrayList<>();
         for (Script.Statement statement : statements) {
             try {
-                results.add(session.run(statement));
+                results.add(session.run(statement, caller));
             } catch (LakeviewsException e) {
                 String where = (statements.size() == 1
                                 || String.valueOf(e.getMessage()).startsWith("Line "))

@@ -12,10 +12,12 @@ import io.lakeviews.contracts.names.NameContext;
 import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.contracts.refresh.RefreshCommand;
 import io.lakeviews.contracts.views.ViewProperties;
+import io.lakeviews.support.http.Caller;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -24,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs the statements of one script or shell, and holds what USE and SET have set. */
 final class SqlSession extends ViewSqlBaseVisitor<SqlResult> {
+    private static final Set<Integer> DEFINING = Set.of(ViewSqlLexer.CREATE, ViewSqlLexer.ALTER, ViewSqlLexer.DROP);
+
     private final SqlResource.Parts parts;
     private final String id;
     private final Map<String, String> settings;
@@ -40,9 +44,13 @@ final class SqlSession extends ViewSqlBaseVisitor<SqlResult> {
         return new SqlCall.Session(id, context, settings);
     }
 
-    SqlResult run(Script.Statement written) {
+    SqlResult run(Script.Statement written, Caller caller) {
         Script.Statement statement = Script.withVariables(written, settings);
-        return Syntax.parse(statement).map(this::visit).orElseGet(() -> inSpark(statement.text()));
+        return Syntax.parse(statement)
+                .map(command -> DEFINING.contains(command.getStart().getType())
+                        ? parts.changes().recorded(caller, statement.text(), () -> visit(command))
+                        : visit(command))
+                .orElseGet(() -> inSpark(statement.text()));
     }
 
     @Override

@@ -41,10 +41,10 @@ final class Syntax {
                 .mapToObj(tokens::LT)
                 .map(token -> token.getText().replaceAll("\\s", "_"))
                 .collect(joining(" "));
+        checkNesting(tokens);
         if (!OURS.matcher(start).matches()) {
             return Optional.empty();
         }
-        checkNesting(tokens);
         ViewSqlParser parser = new ViewSqlParser(tokens);
         parser.removeErrorListeners();
         parser.addErrorListener(new BaseErrorListener() {

@@ -2,19 +2,24 @@ package io.lakeviews.catalog.store;
 
 import static java.util.stream.Collectors.joining;
 
+import io.lakeviews.catalog.core.CatalogConfig;
+import io.lakeviews.contracts.api.DefinitionChange;
 import io.lakeviews.contracts.api.Run;
 import io.lakeviews.contracts.json.Json;
 import io.lakeviews.support.Database;
+import io.lakeviews.support.Ordinals;
 import io.lakeviews.support.ServerConfig;
 import jakarta.annotation.PreDestroy;
 import jakarta.inject.Singleton;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** The catalog's database. Writes gather until {@link #flush}, which makes them one transaction. Thread-safe. */
 @Singleton
@@ -42,10 +47,16 @@ public class CatalogStore {
     /** At first, what an earlier process left. */
     private final AtomicBoolean mayHaveEvents = new AtomicBoolean(true);
 
-    private long place = System.currentTimeMillis() * 1000;
+    private final Ordinals places = new Ordinals();
+    private final Lease lease;
 
-    CatalogStore(ServerConfig config) {
+    CatalogStore(ServerConfig config, CatalogConfig catalog) {
         this.database = new Database(config, "catalog");
+        this.lease = new Lease(database, catalog.address());
+    }
+
+    public Lease lease() {
+        return lease;
     }
 
     public <T> List<T> all(Kind kind, Class<T> type) {
@@ -74,8 +85,30 @@ public class CatalogStore {
                 run.startedAt().toEpochMilli(),
                 run.views().stream().map(step -> step.view().toString()).collect(joining("\n", "\n", "\n")),
                 Json.write(run)));
+        long place = places.next();
+        // A transaction whose confirmation was lost is repeated.
+        pending.add(Database.Update.of("DELETE FROM catalog.outbox WHERE place = ?", place));
         pending.add(Database.Update.of(
-                "INSERT INTO catalog.outbox VALUES (?, ?)", ++place, Json.write(new Outgoing(place, run))));
+                "INSERT INTO catalog.outbox VALUES (?, ?)", place, Json.write(new Outgoing(place, run))));
+    }
+
+    public synchronized void put(DefinitionChange change) {
+        pending.add(Database.Update.of("DELETE FROM catalog.changes WHERE id = ?", change.id()));
+        pending.add(Database.Update.of(
+                "INSERT INTO catalog.changes VALUES (?, ?, ?)",
+                change.id(),
+                ChronoUnit.MICROS.between(Instant.EPOCH, change.at()),
+                Json.write(change)));
+    }
+
+    /** Newest first. */
+    public List<DefinitionChange> changes(int limit, int offset) {
+        flush();
+        return database.read(
+                DefinitionChange.class,
+                "SELECT body FROM catalog.changes ORDER BY place DESC LIMIT ? OFFSET ?",
+                limit,
+                offset);
     }
 
     public synchronized boolean hasPending() {
@@ -90,7 +123,8 @@ public class CatalogStore {
                 batch = List.copyOf(pending);
             }
             if (!batch.isEmpty()) {
-                database.update(batch);
+                database.update(
+                        Stream.concat(lease.guard().stream(), batch.stream()).toList());
                 mayHaveEvents.set(true);
                 synchronized (this) {
                     pending.subList(0, batch.size()).clear();
@@ -152,6 +186,7 @@ public class CatalogStore {
     @PreDestroy
     void close() {
         flush();
+        lease.release();
         database.close();
     }
 

@@ -93,6 +93,7 @@ final class Simulation implements Scheduler.Effects {
                 }
             }
             scheduler.onHeartbeat(
+                    "worker",
                     running.keySet().stream().map(RefreshCommand::commandId).toList());
             scheduler.resendSilent();
             scheduler.tick();

@@ -24,6 +24,7 @@ public record Deployment(
         replace,
         unchanged,
         drop,
+        recover,
         not_run,
         broken
     }

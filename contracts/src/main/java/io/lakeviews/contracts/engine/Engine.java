@@ -1,5 +1,6 @@
 package io.lakeviews.contracts.engine;
 
+import io.lakeviews.contracts.names.NameContext;
 import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.contracts.refresh.RefreshCommand;
 import io.lakeviews.contracts.refresh.RefreshResult;
@@ -35,6 +36,15 @@ public interface Engine extends AutoCloseable {
 
     /** The rows leave the view at its next refresh. */
     SqlResult forget(ForgetRequest request);
+
+    /** The views in the lake. The context's workspace is searched even where workspaces cannot be listed. */
+    List<StoredView> stored(NameContext context);
+
+    /** Opens Spark Connect, until the engine is closed. */
+    void serveNotebooks(NotebookAccess access);
+
+    /** False once Spark has stopped, as it does on some failures. Only a new engine can then work. */
+    boolean isRunning();
 
     @Override
     void close();

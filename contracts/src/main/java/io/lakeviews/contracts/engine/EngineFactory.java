@@ -9,7 +9,7 @@ public interface EngineFactory {
      * Starts Spark, which takes several seconds.
      *
      * @param scratch a folder for shuffle and spill files
-     * @param settings the operator's {@code spark.*} and {@code mlv.*} settings
+     * @param settings the operator's {@code spark.*}, {@code fs.*} and {@code mlv.*} settings
      */
-    Engine start(Path lake, Path scratch, Map<String, String> settings);
+    Engine start(String lake, Path scratch, Map<String, String> settings);
 }

@@ -13,6 +13,8 @@ public enum SqlError implements ErrorCode {
     SOURCE_IS_READ_ONLY(ErrorCategory.USER),
     LIMIT_EXCEEDED(ErrorCategory.USER),
     OUT_OF_MEMORY(ErrorCategory.USER),
+    /** Workers kept dying while they ran it. */
+    WORKER_LOST(ErrorCategory.USER),
     ALREADY_EXISTS(ErrorCategory.CONFLICT),
     SCHEMA_NOT_EMPTY(ErrorCategory.CONFLICT),
     CONCURRENT_WRITE(ErrorCategory.CONFLICT);

@@ -18,11 +18,15 @@ public final class Identifiers {
 
     private Identifiers() {}
 
+    public static boolean isValid(String part) {
+        return !part.isBlank()
+                && part.getBytes(StandardCharsets.UTF_8).length <= MAX_BYTES
+                && !FORBIDDEN.matcher(part).find();
+    }
+
     /** The part in lower case. */
     public static String checked(String part) {
-        if (part.isBlank()
-                || part.getBytes(StandardCharsets.UTF_8).length > MAX_BYTES
-                || FORBIDDEN.matcher(part).find()) {
+        if (!isValid(part)) {
             throw new LakeviewsException(
                     CommonError.INVALID_NAME,
                     "'" + part + "' cannot be part of a name. Use 1 to " + MAX_BYTES

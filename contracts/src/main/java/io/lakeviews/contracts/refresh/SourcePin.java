@@ -2,10 +2,16 @@ package io.lakeviews.contracts.refresh;
 
 import io.lakeviews.contracts.names.TableName;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The version of a direct source that a refresh must read. For a plain folder it is a version of its landing table.
  *
  * @param baseVersions for a source that is a view, the versions of the base tables behind it, by full name
+ * @param stamp for a Delta table, that of the version's commit file
  */
-public record SourcePin(TableName source, long version, Map<String, Long> baseVersions) {}
+public record SourcePin(
+        TableName source,
+        long version,
+        Map<String, Long> baseVersions,
+        @Nullable String stamp) {}

@@ -10,16 +10,20 @@ import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.lakeviews.contracts.engine.Analysis;
 import io.lakeviews.contracts.engine.Engine;
 import io.lakeviews.contracts.engine.EngineFactory;
+import io.lakeviews.contracts.engine.EngineSetting;
 import io.lakeviews.contracts.engine.ForgetRequest;
+import io.lakeviews.contracts.engine.NotebookAccess;
 import io.lakeviews.contracts.engine.RewriteRequest;
 import io.lakeviews.contracts.engine.ShortcutRequest;
 import io.lakeviews.contracts.engine.SqlRequest;
 import io.lakeviews.contracts.engine.SqlResult;
+import io.lakeviews.contracts.engine.StoredView;
 import io.lakeviews.contracts.engine.Verification;
 import io.lakeviews.contracts.engine.ViewRequest;
 import io.lakeviews.contracts.errors.ErrorCategory;
 import io.lakeviews.contracts.errors.Failure;
 import io.lakeviews.contracts.errors.LakeviewsException;
+import io.lakeviews.contracts.names.NameContext;
 import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.contracts.refresh.Reason;
 import io.lakeviews.contracts.refresh.RefreshCommand;
@@ -30,6 +34,7 @@ import io.lakeviews.contracts.views.ViewDefinition;
 import io.lakeviews.engine.delta.DeltaTables;
 import io.lakeviews.engine.files.Folder;
 import io.lakeviews.engine.files.Landings;
+import io.lakeviews.engine.notebooks.ConnectServer;
 import io.lakeviews.engine.plan.ViewCompiler;
 import io.lakeviews.engine.plan.ViewQuery;
 import io.lakeviews.engine.refresh.ConstraintViolation;
@@ -50,7 +55,9 @@ import io.lakeviews.engine.storage.LocalDisk;
 import io.lakeviews.engine.tables.LakePaths;
 import io.lakeviews.engine.tables.LakeTables;
 import io.lakeviews.engine.tables.Shortcuts;
+import io.lakeviews.lake.ExclusiveLogStore;
 import io.lakeviews.lake.Lake;
+import io.lakeviews.lake.Places;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -65,6 +72,7 @@ import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.apache.spark.sql.classic.SparkSession;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -75,8 +83,10 @@ public final class SparkEngine implements Engine {
     /** The entry point for {@link java.util.ServiceLoader}. */
     public static final class Factory implements EngineFactory {
         @Override
-        public Engine start(Path lake, Path scratch, Map<String, String> settings) {
-            return new SparkEngine(new Lake(lake), Sessions.start(scratch, settings));
+        public Engine start(String lake, Path scratch, Map<String, String> settings) {
+            Sessions sessions = Sessions.start(scratch, settings);
+            ExclusiveLogStore.checkExclusive(Places.of(lake));
+            return new SparkEngine(new Lake(Places.of(lake)), sessions);
         }
     }
 
@@ -87,6 +97,7 @@ public final class SparkEngine implements Engine {
     private final ViewLifecycle lifecycle;
     private final AdHocSql adHoc;
     private final RunningWork running;
+    private volatile @Nullable ConnectServer notebooks;
     private final LoadingCache<String, Lock> locks =
             Caffeine.newBuilder().weakValues().build(id -> new ReentrantLock());
     private final Set<String> awaitingMaintenance = ConcurrentHashMap.newKeySet();
@@ -101,8 +112,8 @@ public final class SparkEngine implements Engine {
         List<Path> roots = Splitter.on(',')
                 .trimResults()
                 .omitEmptyStrings()
-                .splitToStream(sessions.operatorSettings().getOrDefault("mlv.shortcuts.roots", ""))
-                .map(root -> Path.of(root).toAbsolutePath())
+                .splitToStream(EngineSetting.SHORTCUT_ROOTS.in(sessions.operatorSettings()))
+                .map(root -> Places.of(root).toAbsolutePath())
                 .toList();
         this.landings = new Landings(sessions, tables, scanner);
         this.parts = new EngineParts(
@@ -126,7 +137,7 @@ public final class SparkEngine implements Engine {
         List<String> broken = List.of();
         try {
             outcome = exclusively(command.viewId(), () -> running.run(command.commandId(), () -> carryOut(command)));
-        } catch (Exception | StackOverflowError | OutOfMemoryError | AssertionError e) {
+        } catch (Exception | StackOverflowError | OutOfMemoryError | LinkageError | AssertionError e) {
             failure = translated(e).failure();
             broken = ConstraintViolation.rulesIn(e);
         }
@@ -175,7 +186,8 @@ public final class SparkEngine implements Engine {
 
     @Override
     public SqlResult sql(SqlRequest request) {
-        Duration limit = Duration.parse(parts.sessions().operatorSettings().getOrDefault("mlv.sql.time-limit", "PT1H"));
+        Duration limit =
+                Duration.parse(EngineSetting.SQL_TIME_LIMIT.in(parts.sessions().operatorSettings()));
         return answer(() -> running.runWithin(limit, () -> adHoc.run(request)));
     }
 
@@ -198,7 +210,23 @@ public final class SparkEngine implements Engine {
     }
 
     @Override
+    public List<StoredView> stored(NameContext context) {
+        return answer(() -> lifecycle.stored(context.workspace()));
+    }
+
+    @Override
+    public void serveNotebooks(NotebookAccess access) {
+        notebooks = new ConnectServer(parts, landings, access);
+    }
+
+    @Override
+    public boolean isRunning() {
+        return !parts.sessions().root().sparkContext().isStopped();
+    }
+
+    @Override
     public void close() {
+        Optional.ofNullable(notebooks).ifPresent(ConnectServer::close);
         MoreExecutors.shutdownAndAwaitTermination(maintenance, Duration.ofSeconds(10));
         parts.sessions().close();
     }
@@ -219,11 +247,13 @@ public final class SparkEngine implements Engine {
                                 requireNonNull(folder.landing().getParent())),
                         landings.load(folder, false, command.changedFiles()).outcome()));
             }
-            case RENAME -> Optional.of(lifecycle.recordName(lifecycle.rename(command)));
-            case DROP, PURGE -> {
-                lifecycle.drop(command);
-                yield Optional.empty();
-            }
+            case RENAME ->
+                lifecycle.superseded(command).or(() -> Optional.of(lifecycle.recordName(lifecycle.rename(command))));
+            case DROP, PURGE ->
+                lifecycle.superseded(command).or(() -> {
+                    lifecycle.drop(command);
+                    return Optional.empty();
+                });
             case CANCEL -> throw new IllegalArgumentException("A cancel is not executed");
         };
     }
@@ -261,7 +291,7 @@ public final class SparkEngine implements Engine {
     private static <T> T answer(Supplier<T> work) {
         try {
             return work.get();
-        } catch (Exception | StackOverflowError | OutOfMemoryError | AssertionError e) {
+        } catch (Exception | StackOverflowError | OutOfMemoryError | LinkageError | AssertionError e) {
             throw translated(e);
         }
     }

@@ -22,7 +22,7 @@ import io.lakeviews.contracts.views.Constraint;
 import io.lakeviews.contracts.views.RefreshHint;
 import io.lakeviews.contracts.views.ViewCheck;
 import io.lakeviews.contracts.views.ViewDefinition;
-import io.lakeviews.engine.storage.Disk;
+import io.lakeviews.lake.Disk;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;

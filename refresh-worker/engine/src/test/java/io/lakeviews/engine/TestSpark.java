@@ -3,7 +3,7 @@ package io.lakeviews.engine;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.lakeviews.engine.spark.Sessions;
-import io.lakeviews.engine.storage.Disk;
+import io.lakeviews.lake.Disk;
 import io.lakeviews.lake.Lake;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,8 +14,15 @@ public final class TestSpark {
     private static final Path HOME =
             Disk.unchecked(() -> Files.createTempDirectory("lakeviews-test").toRealPath());
     private static final Lake LAKE = new Lake(HOME.resolve("the lake"));
-    private static final Map<String, String> SETTINGS =
-            Map.of("mlv.shortcuts.roots", outside().toString(), "mlv.files.quiet-period", "PT0.05S");
+    /** Queries are the oracle, so they read through delta-spark. */
+    private static final Map<String, String> SETTINGS = Map.of(
+            "mlv.sql.direct-rows",
+            "0",
+            "mlv.shortcuts.roots",
+            outside().toString(),
+            "mlv.files.quiet-period",
+            "PT0.05S");
+
     private static final Sessions SESSIONS = Sessions.start(HOME.resolve("scratch"), SETTINGS);
 
     public static final SparkEngine ENGINE = new SparkEngine(LAKE, SESSIONS);

@@ -1,19 +1,27 @@
 package io.lakeviews.worker;
 
+import io.lakeviews.contracts.api.SqlCall;
+import io.lakeviews.contracts.api.SqlReply;
 import io.lakeviews.contracts.engine.Engine;
+import io.lakeviews.contracts.engine.EngineSetting;
+import io.lakeviews.contracts.engine.NotebookAccess;
+import io.lakeviews.contracts.json.Json;
 import io.lakeviews.support.ServerConfig;
 import io.lakeviews.support.Service;
+import io.lakeviews.support.Ticker;
+import io.lakeviews.support.http.Peers;
 import io.quarkus.runtime.Quarkus;
 import io.quarkus.runtime.StartupEvent;
 import jakarta.annotation.PreDestroy;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.Default;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.Arrays;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.eclipse.microprofile.config.Config;
@@ -22,47 +30,49 @@ import org.eclipse.microprofile.health.HealthCheckResponse;
 import org.eclipse.microprofile.health.Readiness;
 import org.jboss.logging.Logger;
 
-/** Starts the engine in the background, and reports when it is ready. */
+/** Starts the engine in the background, starts another if its Spark stops, and reports when one is ready. */
 @Readiness
 @Default
 @ApplicationScoped
 class EngineHost implements HealthCheck {
     private static final Logger LOG = Logger.getLogger(EngineHost.class);
-    private static final Pattern ENGINE_SETTING =
-            Pattern.compile("spark\\..*|mlv\\.(files|refresh|shortcuts|sql)\\..*");
-    /** Named, so that they are also found in the environment, where a dash and a dot look alike. */
-    private static final List<String> DASHED = List.of(
-            "mlv.files.quiet-period", "mlv.refresh.driver-rows", "mlv.refresh.local-rows", "mlv.sql.time-limit");
 
-    private final CompletableFuture<Engine> engine = new CompletableFuture<>();
     private final ServerConfig server;
+    private final WorkerConfig worker;
+    private final Peers peers;
+    private final Ticker supervisor = new Ticker("engine");
+    private volatile CompletableFuture<Engine> engine = new CompletableFuture<>();
 
-    EngineHost(ServerConfig server) {
+    EngineHost(ServerConfig server, WorkerConfig worker, Peers peers) {
         this.server = server;
+        this.worker = worker;
+        this.peers = peers;
     }
 
-    void start(@Observes StartupEvent event, WorkerConfig worker, Config config) {
+    void start(@Observes StartupEvent event, Config config) {
         if (!server.services().contains(Service.WORKER)) {
             return;
         }
         Map<String, String> settings = new HashMap<>();
-        Stream.concat(StreamSupport.stream(config.getPropertyNames().spliterator(), false), DASHED.stream())
-                .filter(ENGINE_SETTING.asMatchPredicate())
+        worker.sparkConnectPort().ifPresent(port -> settings.put(EngineSetting.PYTHON.key(), "true"));
+        // Ours are asked for by name, since in the environment a dash and a dot look alike.
+        Stream.concat(
+                        StreamSupport.stream(config.getPropertyNames().spliterator(), false)
+                                .filter(name -> name.matches("(spark|fs)\\..*")),
+                        Arrays.stream(EngineSetting.values()).map(EngineSetting::key))
                 .forEach(name ->
                         config.getOptionalValue(name, String.class).ifPresent(value -> settings.put(name, value)));
-        new Thread(
-                        () -> {
-                            try {
-                                engine.complete(
-                                        EngineLoader.start(worker.engine(), server.lake(), worker.scratch(), settings));
-                            } catch (Exception | LinkageError e) {
-                                LOG.error("Spark did not start", e);
-                                engine.completeExceptionally(e);
-                                Quarkus.asyncExit(1);
-                            }
-                        },
-                        "engine-start")
-                .start();
+        supervisor.every(Duration.ofSeconds(2), () -> {
+            if (isReady() && !engine().isRunning()) {
+                LOG.warn("Spark has stopped, and is started again");
+                Engine stopped = engine();
+                engine = new CompletableFuture<>();
+                stopped.close();
+            }
+            if (!engine.isDone()) {
+                open(settings);
+            }
+        });
     }
 
     /** Waits for the start. */
@@ -83,8 +93,31 @@ class EngineHost implements HealthCheck {
 
     @PreDestroy
     void stop() {
+        supervisor.close();
         if (isReady()) {
             engine().close();
         }
+    }
+
+    private void open(Map<String, String> settings) {
+        try {
+            Engine started = EngineLoader.start(worker.engine(), server.lake(), worker.scratch(), settings);
+            worker.sparkConnectPort()
+                    .ifPresent(port ->
+                            started.serveNotebooks(new NotebookAccess(port, server.token(), this::runInCatalog)));
+            engine.complete(started);
+        } catch (Exception | LinkageError e) {
+            LOG.errorf("The engine did not start: %s", com.google.common.base.Throwables.getRootCause(e));
+            LOG.debug("Its causes", e);
+            engine.completeExceptionally(e);
+            Quarkus.asyncExit(1);
+        }
+    }
+
+    private SqlReply runInCatalog(SqlCall call) {
+        HttpResponse<String> reply =
+                peers.askCatalog(worker.catalog().orElse(worker.address()).resolve("/api/sql"), call);
+        // The reply to a failed statement has its error too.
+        return Json.read(reply.body(), SqlReply.class);
     }
 }

@@ -7,11 +7,7 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.net.URL;
 import java.net.URLClassLoader;
-import java.nio.file.DirectoryStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.regex.Pattern;
@@ -31,16 +27,8 @@ final class EngineLoader extends URLClassLoader {
     }
 
     /** Each call runs with the engine's loader as the thread's context loader. */
-    static Engine start(Path folder, Path lake, Path scratch, Map<String, String> settings) throws IOException {
-        List<URL> jars = new ArrayList<>();
-        for (Path place : List.of(folder, folder.resolve("lib"))) {
-            try (DirectoryStream<Path> files = Files.newDirectoryStream(place, "*.jar")) {
-                for (Path jar : files) {
-                    jars.add(jar.toUri().toURL());
-                }
-            }
-        }
-        EngineLoader loader = new EngineLoader(jars.toArray(URL[]::new));
+    static Engine start(Path jar, String lake, Path scratch, Map<String, String> settings) throws IOException {
+        EngineLoader loader = new EngineLoader(new URL[] {jar.toUri().toURL()});
         Thread.currentThread().setContextClassLoader(loader);
         return loader.bound(ServiceLoader.load(EngineFactory.class, loader)
                 .findFirst()

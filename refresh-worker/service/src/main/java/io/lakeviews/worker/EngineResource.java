@@ -6,8 +6,10 @@ import io.lakeviews.contracts.engine.RewriteRequest;
 import io.lakeviews.contracts.engine.ShortcutRequest;
 import io.lakeviews.contracts.engine.SqlRequest;
 import io.lakeviews.contracts.engine.SqlResult;
+import io.lakeviews.contracts.engine.StoredView;
 import io.lakeviews.contracts.engine.Verification;
 import io.lakeviews.contracts.engine.ViewRequest;
+import io.lakeviews.contracts.names.NameContext;
 import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.contracts.views.ViewDefinition;
 import jakarta.ws.rs.POST;
@@ -57,6 +59,12 @@ public class EngineResource {
     @Path("shortcut")
     public SqlResult shortcut(ShortcutRequest request) {
         return host.engine().shortcut(request);
+    }
+
+    @POST
+    @Path("stored")
+    public List<StoredView> stored(NameContext context) {
+        return host.engine().stored(context);
     }
 
     @POST

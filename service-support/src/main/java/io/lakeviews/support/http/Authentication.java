@@ -3,7 +3,8 @@ package io.lakeviews.support.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import io.lakeviews.contracts.json.Json;
+import io.lakeviews.contracts.errors.ErrorCategory;
+import io.lakeviews.contracts.errors.Failure;
 import io.lakeviews.support.ServerConfig;
 import io.lakeviews.support.Service;
 import io.quarkus.vertx.http.runtime.filters.Filters;
@@ -11,7 +12,8 @@ import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.event.Observes;
 import java.security.MessageDigest;
-import java.util.Map;
+import java.util.Arrays;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Asks for a token on every route but health, and the console's files and sign-in. */
@@ -21,18 +23,12 @@ public class Authentication {
     private static final int PRIORITY = 500;
     private static final Pattern OPEN =
             Pattern.compile("/q/health(/(ready|live|started))?|/|/index\\.html|/console/[\\w./-]+|/webjars/[\\w./@-]+");
-    private static final Map<Service, Pattern> ROUTES = Map.of(
-            Service.WORKER,
-            Pattern.compile("/internal/.*"),
-            Service.REPORTER,
-            Pattern.compile("/api/quality.*"),
-            Service.CATALOG,
-            Pattern.compile("/api/(?!quality).*|/v1/.*"));
-
     private final ServerConfig config;
+    private final Optional<OidcTokens> oidc;
 
-    Authentication(ServerConfig config) {
+    Authentication(ServerConfig config, OidcConfig provider) {
         this.config = config;
+        this.oidc = provider.issuer().map(issuer -> new OidcTokens(provider, issuer));
     }
 
     void register(@Observes Filters filters) {
@@ -43,15 +39,32 @@ public class Authentication {
         request.response()
                 .putHeader("Content-Security-Policy", "default-src 'self'; frame-ancestors 'none'")
                 .putHeader("X-Content-Type-Options", "nosniff");
-        String path = request.normalizedPath();
+
         String header = requireNonNullElse(request.request().getHeader("Authorization"), "");
         String given = header.regionMatches(true, 0, SCHEME, 0, SCHEME.length())
                 ? header.substring(SCHEME.length()).strip()
                 : "";
+        if (matches(given, config.token())) {
+            admit(request, Optional.of(new Caller("admin", true)));
+        } else if (config.readToken().filter(token -> matches(given, token)).isPresent()) {
+            admit(request, Optional.of(new Caller("reader", false)));
+        } else if (oidc.isPresent() && !given.isEmpty()) {
+            request.request().pause();
+            request.vertx()
+                    .executeBlocking(() -> oidc.get().caller(given), false)
+                    .otherwise(Optional.empty())
+                    .onSuccess(caller -> admit(request, caller));
+        } else {
+            admit(request, Optional.empty());
+        }
+    }
+
+    private void admit(RoutingContext request, Optional<Caller> caller) {
+        String path = request.normalizedPath();
         boolean reads = request.request().method().name().equals("GET");
-        boolean reader =
-                config.readToken().filter(token -> matches(given, token)).isPresent();
-        if (!matches(given, config.token())
+        boolean reader = caller.isPresent();
+        caller.ifPresent(known -> request.put(Caller.KEY, known));
+        if (caller.filter(Caller::mayChange).isEmpty()
                 && !path.equals("/api/sign-in")
                 && !(reads && (reader || OPEN.matcher(path).matches()))) {
             request.response().putHeader("WWW-Authenticate", "Bearer");
@@ -62,9 +75,8 @@ public class Authentication {
                     reader
                             ? "This token may only read. Use the admin token."
                             : "Send the header 'Authorization: Bearer <token>'. The token is in the file 'token' of the server's home folder.");
-        } else if (ROUTES.entrySet().stream()
-                .anyMatch(route -> !config.services().contains(route.getKey())
-                        && route.getValue().matcher(path).matches())) {
+        } else if (Arrays.stream(Service.values())
+                .anyMatch(service -> !config.services().contains(service) && service.serves(path))) {
             refuse(
                     request,
                     404,
@@ -80,9 +92,6 @@ public class Authentication {
     }
 
     private static void refuse(RoutingContext request, int status, String code, String message) {
-        request.response()
-                .setStatusCode(status)
-                .putHeader("Content-Type", "application/json")
-                .end(Json.write(Map.of("code", code, "message", message)));
+        Errors.refuse(request, status, new Failure(code, ErrorCategory.USER, message));
     }
 }

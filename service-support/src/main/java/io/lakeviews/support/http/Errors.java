@@ -11,6 +11,7 @@ import io.lakeviews.contracts.errors.Failure;
 import io.lakeviews.contracts.errors.LakeviewsException;
 import io.lakeviews.contracts.json.Json;
 import io.quarkus.jackson.ObjectMapperCustomizer;
+import io.vertx.ext.web.RoutingContext;
 import jakarta.inject.Singleton;
 import jakarta.ws.rs.WebApplicationException;
 import jakarta.ws.rs.core.MediaType;
@@ -32,6 +33,19 @@ public class Errors implements ObjectMapperCustomizer {
             case EXTERNAL -> 503;
             case INTERNAL -> 500;
         };
+    }
+
+    /** For filters, which run before any route. */
+    public static void refuse(RoutingContext request, int status, Failure failure) {
+        if (request.response().headWritten()) {
+            request.response().reset();
+        } else {
+            request.request().resume();
+            request.response()
+                    .setStatusCode(status)
+                    .putHeader("Content-Type", "application/json")
+                    .end(Json.write(failure));
+        }
     }
 
     /** Refuses a request with no body. */

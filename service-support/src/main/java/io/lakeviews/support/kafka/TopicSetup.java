@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
@@ -14,25 +15,29 @@ import org.apache.kafka.common.errors.TopicExistsException;
 
 /** Creates the topics that are missing. */
 public final class TopicSetup {
-    /** The most workers that can share the commands. */
-    private static final int COMMAND_PARTITIONS = 12;
+    /** The most workers that can share the commands, and the most detectors that can share the watches. */
+    private static final int SHARED_PARTITIONS = 12;
 
     private TopicSetup() {}
 
-    public static void ensure(Admin admin) throws InterruptedException, ExecutionException {
+    /** True if any was missing. */
+    public static boolean ensure(Admin admin) throws InterruptedException, ExecutionException {
         List<NewTopic> topics = new ArrayList<>(List.of(
-                topic(Topics.WATCHES, 1).configs(Map.of("cleanup.policy", "compact")),
-                topic(Topics.REFRESH_COMMANDS, COMMAND_PARTITIONS),
+                topic(Topics.WATCHES, SHARED_PARTITIONS).configs(Map.of("cleanup.policy", "compact")),
+                topic(Topics.REFRESH_COMMANDS, SHARED_PARTITIONS),
                 topic(Topics.WORKER_HEARTBEATS, 1).configs(Map.of("retention.ms", "600000", "segment.ms", "600000"))));
         Stream.of(
                         Topics.REFRESH_REQUESTS,
                         Topics.RUN_EVENTS,
                         Topics.DEAD_LETTERS,
                         Topics.ALERTS,
+                        Topics.STORAGE_EVENTS,
                         Topics.VIEW_LAGS,
                         Topics.SOURCE_CHANGES,
                         Topics.REFRESH_RESULTS)
                 .forEach(name -> topics.add(topic(name, 1)));
+        Set<String> existing = admin.listTopics().names().get();
+        topics.removeIf(topic -> existing.contains(topic.name()));
         for (KafkaFuture<Void> created : admin.createTopics(topics).values().values()) {
             try {
                 created.get();
@@ -42,6 +47,7 @@ public final class TopicSetup {
                 }
             }
         }
+        return !topics.isEmpty();
     }
 
     /** The broker chooses the replication. */

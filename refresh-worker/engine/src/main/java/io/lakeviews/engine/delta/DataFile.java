@@ -1,5 +1,6 @@
 package io.lakeviews.engine.delta;
 
+import io.lakeviews.lake.Places;
 import java.io.Serializable;
 import java.net.URI;
 import java.nio.file.Path;
@@ -55,7 +56,8 @@ public record DataFile(
     }
 
     public Path location(Path table) {
-        return table.resolve(URI.create(path).getPath());
+        URI uri = URI.create(path);
+        return uri.isAbsolute() ? Places.of(uri) : table.resolve(uri.getPath());
     }
 
     public static long liveRows(Collection<DataFile> files) {

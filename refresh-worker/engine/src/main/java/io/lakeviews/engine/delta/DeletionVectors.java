@@ -3,6 +3,7 @@ package io.lakeviews.engine.delta;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.lakeviews.contracts.json.Json;
 import io.lakeviews.engine.storage.LocalDisk;
+import io.lakeviews.lake.Places;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -30,7 +31,7 @@ public final class DeletionVectors {
     public static RoaringBitmapArray read(String table, DataFile.@Nullable DeletedRows rows) {
         return rows == null
                 ? new RoaringBitmapArray()
-                : StoredBitmap.create(toDelta(rows), new org.apache.hadoop.fs.Path(table))
+                : StoredBitmap.create(toDelta(rows), Places.forHadoop(Places.of(table)))
                         .load(new HadoopFileSystemDVStore(LocalDisk.hadoop()));
     }
 
@@ -40,8 +41,7 @@ public final class DeletionVectors {
             return List.of();
         }
         UUID id = UUID.randomUUID();
-        var path = DeletionVectorDescriptor$.MODULE$.assembleDeletionVectorPath(
-                new org.apache.hadoop.fs.Path(table.toString()), id, "");
+        var path = DeletionVectorDescriptor$.MODULE$.assembleDeletionVectorPath(Places.forHadoop(table), id, "");
         List<DataFile> files = new ArrayList<>();
         var writer = new HadoopFileSystemDVStore(LocalDisk.hadoop())
                 .createWriter(PathWithFileSystem.withConf(path, LocalDisk.hadoop()));
@@ -68,9 +68,8 @@ public final class DeletionVectors {
         return Optional.ofNullable(file.deleted())
                 .map(DeletionVectors::toDelta)
                 .filter(DeletionVectorDescriptor::isOnDisk)
-                .map(stored -> Path.of(stored.absolutePath(new org.apache.hadoop.fs.Path(table.toString()))
-                        .toUri()
-                        .getPath()));
+                .map(stored ->
+                        Places.of(stored.absolutePath(Places.forHadoop(table)).toUri()));
     }
 
     static DataFile.@Nullable DeletedRows fromDelta(@Nullable DeletionVectorDescriptor vector) {

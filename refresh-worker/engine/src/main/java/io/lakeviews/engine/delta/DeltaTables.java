@@ -6,9 +6,9 @@ import static java.util.Objects.requireNonNullElse;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.lakeviews.contracts.changes.SourceHead;
-import io.lakeviews.engine.storage.Disk;
-import io.lakeviews.engine.storage.ExclusiveLogStore;
 import io.lakeviews.lake.DeltaLogFiles;
+import io.lakeviews.lake.Disk;
+import io.lakeviews.lake.ExclusiveLogStore;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -104,7 +104,7 @@ public final class DeltaTables {
         Path table = commit.table();
         long version = commit.version();
         List<String> lines = commit.lines();
-        Disk.createFolder(DeltaLogFiles.log(table));
+        Disk.prepareFolder(DeltaLogFiles.log(table));
         if (!ExclusiveLogStore.putIfAbsent(
                 DeltaLogFiles.commit(table, version), (String.join("\n", lines) + "\n").getBytes(UTF_8))) {
             return Optional.empty();

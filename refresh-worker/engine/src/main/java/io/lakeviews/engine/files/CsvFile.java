@@ -7,7 +7,8 @@ import com.univocity.parsers.csv.CsvParser;
 import com.univocity.parsers.csv.CsvParserSettings;
 import com.univocity.parsers.csv.UnescapedQuoteHandling;
 import io.lakeviews.contracts.errors.LakeviewsException;
-import io.lakeviews.engine.storage.Disk;
+import io.lakeviews.lake.Disk;
+import io.lakeviews.lake.Places;
 import java.io.BufferedReader;
 import java.io.EOFException;
 import java.io.IOException;
@@ -20,7 +21,6 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CodingErrorAction;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -256,7 +256,7 @@ final class CsvFile implements AutoCloseable {
     }
 
     private Reader open(CharsetDecoder decoder) throws IOException {
-        InputStream bytes = Files.newInputStream(Path.of(file.location()));
+        InputStream bytes = Files.newInputStream(Places.of(file.location()));
         boolean zipped = file.location().toLowerCase(Locale.ROOT).endsWith(".gz");
         return new InputStreamReader(
                 BOMInputStream.builder()

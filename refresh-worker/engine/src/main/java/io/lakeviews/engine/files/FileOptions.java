@@ -6,7 +6,7 @@ import com.google.common.collect.Maps;
 import io.lakeviews.contracts.errors.CommonError;
 import io.lakeviews.contracts.errors.LakeviewsException;
 import io.lakeviews.engine.spark.Plans;
-import io.lakeviews.engine.storage.Disk;
+import io.lakeviews.lake.Disk;
 import io.lakeviews.lake.FolderListing;
 import java.io.Serializable;
 import java.nio.charset.Charset;

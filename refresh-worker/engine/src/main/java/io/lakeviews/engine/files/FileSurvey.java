@@ -1,7 +1,8 @@
 package io.lakeviews.engine.files;
 
+import io.lakeviews.engine.storage.LocalDisk;
+import io.lakeviews.lake.Places;
 import java.io.Serializable;
-import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -12,7 +13,6 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.parquet.hadoop.ParquetFileReader;
-import org.apache.parquet.io.LocalInputFile;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetToSparkSchemaConverter;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.StringType;
@@ -42,7 +42,8 @@ record FileSurvey(SourceFile file, String digest, List<ColumnProfile> columns) i
     }
 
     private static List<ColumnProfile> parquet(SourceFile file) {
-        try (ParquetFileReader reader = ParquetFileReader.open(new LocalInputFile(Path.of(file.location())))) {
+        try (ParquetFileReader reader = ParquetFileReader.open(org.apache.parquet.hadoop.util.HadoopInputFile.fromPath(
+                Places.forHadoop(Places.of(file.location())), LocalDisk.hadoop()))) {
             StructType schema = new ParquetToSparkSchemaConverter(new SQLConf())
                     .convert(reader.getFileMetaData().getSchema());
             return Arrays.stream(schema.asNullable().fields())

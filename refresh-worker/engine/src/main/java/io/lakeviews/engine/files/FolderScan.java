@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.lakeviews.lake.FolderListing;
+import io.lakeviews.lake.Places;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -29,8 +30,10 @@ record FolderScan(List<SourceFile> files, List<Ledger.Entry> gone, List<String> 
     private static final int MAX_WAITS = 10;
 
     /** Looks only at {@code changed} if that is given and all those files exist. */
-    static FolderScan of(Folder folder, Ledger ledger, @Nullable List<String> changed, Duration quiet) {
+    static FolderScan of(Folder folder, Ledger ledger, @Nullable List<String> changed, Duration quietPeriod) {
         Path location = folder.location();
+        // Object storage gives times in whole seconds, and two writes in one would look the same.
+        Duration quiet = Places.isRemote(location) ? quietPeriod.plusSeconds(1) : quietPeriod;
         boolean single = Files.isRegularFile(location);
         boolean partial = changed != null
                 && !single

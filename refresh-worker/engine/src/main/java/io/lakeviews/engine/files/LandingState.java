@@ -3,7 +3,7 @@ package io.lakeviews.engine.files;
 import static java.util.Objects.requireNonNull;
 
 import io.lakeviews.engine.delta.TableState;
-import io.lakeviews.engine.storage.Formats;
+import io.lakeviews.lake.Formats;
 import java.util.List;
 import java.util.Map;
 

@@ -65,7 +65,8 @@ record LandingWriter(Runner runner, Scanner scanner, FileWork work, ZoneId zone)
             return new TableEditor(runner, scanner)
                     .append(layout, ParquetLoader.rows(scanner, loads, layout.schema(), now));
         }
-        CsvLoader loader = new CsvLoader(options, zone, schema.data(), RowWriter.Spec.of(layout, ""), now);
+        CsvLoader loader =
+                new CsvLoader(options, zone, schema.data(), RowWriter.Spec.of(layout, "", runner.attempt()), now);
         return work.run(
                 loads.entrySet().stream()
                         .map(load -> new CsvLoader.Load(load.getKey().file(), load.getValue()))

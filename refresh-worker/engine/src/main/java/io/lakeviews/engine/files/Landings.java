@@ -8,6 +8,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import com.google.common.collect.Maps;
+import io.lakeviews.contracts.engine.EngineSetting;
 import io.lakeviews.contracts.errors.CommonError;
 import io.lakeviews.contracts.errors.LakeviewsException;
 import io.lakeviews.contracts.errors.SqlError;
@@ -29,6 +30,9 @@ import io.lakeviews.engine.run.Runner;
 import io.lakeviews.engine.scan.Scanner;
 import io.lakeviews.engine.spark.Plans;
 import io.lakeviews.engine.spark.Sessions;
+import io.lakeviews.engine.write.Leftovers;
+import io.lakeviews.lake.Disk;
+import io.lakeviews.lake.Places;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -97,7 +101,7 @@ public final class Landings {
         this.sessions = sessions;
         this.tables = tables;
         this.scanner = scanner;
-        this.quiet = Duration.parse(sessions.operatorSettings().getOrDefault("mlv.files.quiet-period", "PT0.5S"));
+        this.quiet = Duration.parse(EngineSetting.QUIET_PERIOD.in(sessions.operatorSettings()));
     }
 
     /** The table as a load would leave it, but with no rows. */
@@ -221,7 +225,7 @@ public final class Landings {
     private static Stream<Ledger.Entry> lost(LandingState state, Ledger ledger) {
         return ledger.all().stream()
                 .filter(entry -> !entry.present()
-                        || !Files.exists(Path.of(state.location()).resolve(entry.path())));
+                        || !Files.exists(Places.of(state.location()).resolve(entry.path())));
     }
 
     private <T> Optional<T> withLedger(Path landing, BiFunction<TableState, Ledger, T> work) {
@@ -304,7 +308,9 @@ public final class Landings {
         BooleanSupplier unchanged =
                 () -> change.toLoad.stream().allMatch(survey -> survey.file().isUnchanged());
         FileChange files;
-        try (Runner runner = new Runner(sessions, Map.of())) {
+        Disk.prepareFolder(folder.landing());
+        Runner runner = new Runner(sessions, Map.of());
+        try (runner) {
             LandingWriter writer = writer(runner, folder.zone());
             files = FileChange.replacing(List.of(), writer.load(loads, folder.options(), plan.schema(), layout))
                     .plus(plan.table()
@@ -313,12 +319,14 @@ public final class Landings {
                                     : writer.keep(table, layout, change.removed))
                             .orElse(FileChange.NONE));
         } catch (Exception e) { // Scala throws checked exceptions undeclared.
+            Leftovers.discard(runner.attempt(), folder.landing());
             if (unchanged.getAsBoolean()) {
                 throw e;
             }
             return Optional.empty();
         }
         if (!unchanged.getAsBoolean()) {
+            Leftovers.discard(runner.attempt(), folder.landing());
             return Optional.empty();
         }
         List<Ledger.Entry> entries = new ArrayList<>(change.updated.values());

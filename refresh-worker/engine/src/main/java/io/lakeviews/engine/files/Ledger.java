@@ -2,8 +2,8 @@ package io.lakeviews.engine.files;
 
 import io.lakeviews.contracts.json.Json;
 import io.lakeviews.engine.spark.Plans;
-import io.lakeviews.engine.storage.Disk;
-import io.lakeviews.engine.storage.Formats;
+import io.lakeviews.lake.Disk;
+import io.lakeviews.lake.Formats;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -95,9 +95,9 @@ final class Ledger {
         removed.forEach(merged::remove);
         put.forEach(entry -> merged.put(entry.id(), entry));
         // What is older than this chain's first page has been of no use since that page was written.
-        long start = folder.resolve(pages.get(0)).toFile().lastModified();
+        Instant start = Disk.modified(folder.resolve(pages.get(0)));
         Disk.children(folder).stream()
-                .filter(page -> page.toFile().lastModified() < start)
+                .filter(page -> Disk.modified(page).isBefore(start))
                 .forEach(Disk::deleteQuietly);
         return List.of(write(new Page(FORMAT, List.copyOf(merged.values()), List.of())));
     }

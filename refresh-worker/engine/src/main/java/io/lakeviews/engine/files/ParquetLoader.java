@@ -9,6 +9,7 @@ import io.lakeviews.engine.scan.Scanner;
 import io.lakeviews.engine.scan.Slice;
 import io.lakeviews.engine.spark.Expressions;
 import io.lakeviews.engine.spark.Plans;
+import io.lakeviews.lake.Places;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -58,7 +59,7 @@ final class ParquetLoader {
             constants.put(fields, List.copyOf(values.keySet()));
             bySchema.computeIfAbsent(fields, same -> new ArrayList<>())
                     .add(new DataFile(
-                            Path.of(file.location()).toUri().toString(),
+                            Places.of(file.location()).toUri().toString(),
                             values,
                             file.size(),
                             file.modified().toEpochMilli(),

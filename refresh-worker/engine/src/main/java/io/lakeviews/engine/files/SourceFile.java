@@ -4,7 +4,8 @@ import com.google.common.base.Splitter;
 import com.google.common.hash.Hashing;
 import io.lakeviews.contracts.errors.LakeviewsException;
 import io.lakeviews.contracts.errors.ViewError;
-import io.lakeviews.engine.storage.Disk;
+import io.lakeviews.lake.Disk;
+import io.lakeviews.lake.Places;
 import java.io.Serializable;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,14 +40,14 @@ record SourceFile(String location, String path, String shown, long size, Instant
 
     /** Of its first bytes. */
     String digest(long bytes) {
-        return Disk.unchecked(() -> com.google.common.io.MoreFiles.asByteSource(Path.of(location))
+        return Disk.unchecked(() -> com.google.common.io.MoreFiles.asByteSource(Places.of(location))
                 .slice(0, bytes)
                 .hash(Hashing.murmur3_128())
                 .toString());
     }
 
     boolean isUnchanged() {
-        Path file = Path.of(location);
+        Path file = Places.of(location);
         return Files.exists(file)
                 && Disk.unchecked(() -> Files.size(file) == size
                         && Files.getLastModifiedTime(file).toInstant().equals(modified));

@@ -6,6 +6,7 @@ import io.lakeviews.engine.run.Rows;
 import io.lakeviews.engine.run.Runner;
 import io.lakeviews.engine.scan.Lookup;
 import io.lakeviews.engine.scan.Scanner;
+import io.lakeviews.engine.scan.ValueSet;
 import io.lakeviews.engine.spark.Expressions;
 import io.lakeviews.engine.spark.Plans;
 import io.lakeviews.engine.spark.Scala;
@@ -65,6 +66,31 @@ public final class AdjustAggregate implements Stage {
         Stage stage = new AdjustAggregate(input, keys, accumulators.all());
         return Optional.of(new PassThroughRowWise(
                 Plans.project(Plans.local(stage.output(), List.of()), Plans.concat(keys, results)), stage));
+    }
+
+    /** For calls that all take the distinct values of one column: plain calls over the distinct pairs of key and value. */
+    public static Optional<Operator> ofDistinct(Operator input, List<Attribute> keys, List<AggregateExpression> calls) {
+        List<Expression> arguments = calls.stream()
+                .flatMap(call -> Scala.list(call.aggregateFunction().children()).stream())
+                .distinct()
+                .toList();
+        if (arguments.size() != 1
+                || !(arguments.get(0) instanceof Attribute value)
+                || !ValueSet.supports(value.dataType())
+                || Expressions.indexOf(keys, value) >= 0
+                || !calls.stream()
+                        .allMatch(call -> call.isDistinct() && call.filter().isEmpty())) {
+            return Optional.empty();
+        }
+        Operator pairs = new PassThroughRowWise(
+                Plans.project(Plans.local(input.output(), List.of()), Plans.concat(keys, List.of(value))), input);
+        return of(
+                new ProbeDistinctRows(pairs),
+                keys,
+                calls.stream()
+                        .map(call -> new AggregateExpression(
+                                call.aggregateFunction(), call.mode(), false, call.filter(), call.resultId()))
+                        .toList());
     }
 
     @Override

@@ -17,7 +17,7 @@ import org.apache.spark.sql.catalyst.plans.logical.Sort;
 import scala.collection.immutable.Seq;
 
 /**
- * A projection, filter, generator, expansion or sort. Each row's result depends on that row alone, so change(f(A)) =
+ * A projection, filter, generator, expansion, sort or Python UDF. Each row's result depends on that row alone, so change(f(A)) =
  * f(change(A)), whatever the NULLs and duplicates.
  */
 public record PassThroughRowWise(LogicalPlan node, Operator input) implements Operator {

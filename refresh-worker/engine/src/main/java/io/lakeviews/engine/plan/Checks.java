@@ -3,6 +3,7 @@ package io.lakeviews.engine.plan;
 import io.lakeviews.contracts.errors.LakeviewsException;
 import io.lakeviews.contracts.errors.ViewError;
 import io.lakeviews.contracts.views.Constraint;
+import io.lakeviews.contracts.views.ViewDefinition;
 import io.lakeviews.engine.incremental.ReadSource;
 import io.lakeviews.engine.spark.Expressions;
 import io.lakeviews.engine.spark.Plans;
@@ -29,19 +30,15 @@ import org.apache.spark.sql.types.StructType;
  * @param template gives the view's columns from its one leaf, then for each rule whether the row passes
  */
 public record Checks(List<Constraint> rules, LogicalPlan template) {
-    /** A row with a value in {@code exemptColumn} passes every rule. */
-    static Checks of(
-            SparkSession session,
-            StructType schema,
-            List<Constraint> rules,
-            Optional<String> exemptColumn,
-            BoundClock clock) {
+    /** A row with a corrupt record passes every rule. */
+    static Checks of(SparkSession session, StructType schema, ViewDefinition view, BoundClock clock) {
+        List<Constraint> rules = view.constraints();
         List<Attribute> columns = Plans.columns(schema);
         LogicalPlan leaf = new SourceReads(session).leaf(new ReadSource(0, "", columns, List.of()));
-        Expression exempt = exempt(columns, exemptColumn);
+        Expression exempt = exempt(columns, ViewQuery.corruptRecordColumn(view));
         NamedExpression[] passes = rules.stream()
-                .map(rule ->
-                        Expressions.as(new Or(exempt, Expressions.isTrue(condition(session, leaf, rule))), rule.name()))
+                .map(rule -> Expressions.as(
+                        new Or(exempt, Expressions.isTrue(condition(session, leaf, view, rule))), rule.name()))
                 .toArray(NamedExpression[]::new);
         return new Checks(
                 rules,
@@ -70,10 +67,10 @@ public record Checks(List<Constraint> rules, LogicalPlan template) {
         return rules.stream().anyMatch(rule -> rule.action() == Constraint.Action.DROP);
     }
 
-    private static Expression condition(SparkSession session, LogicalPlan leaf, Constraint rule) {
+    private static Expression condition(SparkSession session, LogicalPlan leaf, ViewDefinition view, Constraint rule) {
         LogicalPlan analysed;
         try {
-            LogicalPlan parsed = new Filter(SqlText.expression(session, rule.condition()), leaf);
+            LogicalPlan parsed = new Filter(ViewQuery.condition(session, view, rule), leaf);
             if (!parsed.subqueries().isEmpty()) {
                 throw invalid(rule, "it has a subquery. Join that table in the view's query instead.");
             }

@@ -61,9 +61,10 @@ public record Fingerprint(String definition, String settings, String columns) {
         }
         return columns.equals(old.columns)
                 ? Optional.empty()
-                : Optional.of(new Explained(
-                        Reason.SOURCE_SCHEMA_CHANGED,
-                        "A source column that the view reads was added, replaced or given another type."));
+                : Optional.of(
+                        new Explained(
+                                Reason.SOURCE_SCHEMA_CHANGED,
+                                "A source column that the view reads was added, replaced or given another type; or an upgrade changed what the view stores."));
     }
 
     private static String digest(Object value) {

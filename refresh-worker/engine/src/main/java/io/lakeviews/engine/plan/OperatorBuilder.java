@@ -77,6 +77,7 @@ final class OperatorBuilder {
                 || node instanceof Filter
                 || node instanceof Generate
                 || node instanceof Expand
+                || node instanceof org.apache.spark.sql.catalyst.plans.logical.BaseEvalPython
                 || node instanceof Sort) {
             return rowWise(node, build(Plans.child(node)));
         }
@@ -140,10 +141,13 @@ final class OperatorBuilder {
         List<Attribute> keys = Plans.output(aggregate)
                 .subList(0, aggregate.groupingExpressions().size());
         List<AggregateExpression> calls = AggregateSplit.calls(aggregate);
-        return AdjustAggregate.of(input, keys, calls).orElseGet(() -> {
-            String name = "Aggregate " + calls.stream().map(Expressions::text).collect(joining(", "));
-            return keyed(name, input, rows -> Plans.withChildren(aggregate, rows), aggregate, keys);
-        });
+        return AdjustAggregate.of(input, keys, calls)
+                .or(() -> AdjustAggregate.ofDistinct(input, keys, calls))
+                .orElseGet(() -> {
+                    String name =
+                            "Aggregate " + calls.stream().map(Expressions::text).collect(joining(", "));
+                    return keyed(name, input, rows -> Plans.withChildren(aggregate, rows), aggregate, keys);
+                });
     }
 
     private Operator window(Window window) {

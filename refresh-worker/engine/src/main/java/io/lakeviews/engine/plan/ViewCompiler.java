@@ -5,6 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.base.Splitter;
+import io.lakeviews.contracts.engine.EngineSetting;
+import io.lakeviews.contracts.errors.LakeviewsException;
+import io.lakeviews.contracts.errors.ViewError;
 import io.lakeviews.contracts.names.NameContext;
 import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.contracts.refresh.Reason;
@@ -14,6 +17,7 @@ import io.lakeviews.contracts.views.RefreshHint;
 import io.lakeviews.contracts.views.ViewCheck;
 import io.lakeviews.contracts.views.ViewDefinition;
 import io.lakeviews.contracts.views.ViewProperties;
+import io.lakeviews.engine.dataframes.DataFrameQuery;
 import io.lakeviews.engine.delta.Layout;
 import io.lakeviews.engine.delta.SourceTable;
 import io.lakeviews.engine.incremental.ComputeWhole;
@@ -93,10 +97,7 @@ public final class ViewCompiler {
                         Sessions.sparkSettings(properties)),
                 text -> {
                     SparkSession session = sessions.forView(properties);
-                    return session.withActive(() -> SqlText.tables(ViewQuery.parse(session, text.query())).stream()
-                            .map(table -> view.context().resolve(Scala.list(table.multipartIdentifier())))
-                            .distinct()
-                            .toList());
+                    return session.withActive(() -> ViewQuery.sources(session, text.query(), text.context()));
                 });
     }
 
@@ -131,7 +132,7 @@ public final class ViewCompiler {
                 ViewColumns.storable(ViewQuery.analyse(session, view, sources, reader), plan.partitionColumns());
         for (Constraint rule : view.constraints()) {
             if (rule.action() == Constraint.Action.DROP) {
-                Expression passes = SqlText.expression(session, rule.condition());
+                Expression passes = ViewQuery.condition(session, view, rule);
                 rows = new Filter(
                         new Or(passes, Checks.exempt(Plans.output(rows), ViewQuery.corruptRecordColumn(view))), rows);
             }
@@ -145,6 +146,14 @@ public final class ViewCompiler {
             Map<String, String> properties,
             List<SourceTable> sources,
             Instant instant) {
+        if (!Boolean.parseBoolean(EngineSetting.PYTHON.in(sessions.operatorSettings()))
+                && DataFrameQuery.of(view.query())
+                        .filter(DataFrameQuery::runsPython)
+                        .isPresent()) {
+            throw new LakeviewsException(
+                    ViewError.UDF_IN_VIEW,
+                    "The view runs Python, which this worker does not allow. Start it with --spark-connect, or set mlv.python.enabled.");
+        }
         SourceReads reads = new SourceReads(session);
         LogicalPlan query = ViewColumns.storable(
                 ViewQuery.analyse(
@@ -166,7 +175,7 @@ public final class ViewCompiler {
                         .splitToList(properties.getOrDefault(ViewProperties.STAMP_COLUMNS, "")),
                 ViewProperties.STAMP_COLUMNS);
         BoundClock clock = new BoundClock(instant);
-        Checks checks = Checks.of(session, schema, view.constraints(), ViewQuery.corruptRecordColumn(view), clock);
+        Checks checks = Checks.of(session, schema, view, clock);
         Optional<Explained> alwaysFull = clock.use() == ClockUse.TIME
                 ? Optional.of(new Explained(
                         Reason.READS_TIME, "A constraint reads the time of day. Compare with current_date() instead."))

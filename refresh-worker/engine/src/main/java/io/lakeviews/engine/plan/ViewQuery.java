@@ -7,8 +7,11 @@ import com.google.common.collect.Sets;
 import io.lakeviews.contracts.errors.LakeviewsException;
 import io.lakeviews.contracts.errors.ViewError;
 import io.lakeviews.contracts.names.Identifiers;
+import io.lakeviews.contracts.names.NameContext;
 import io.lakeviews.contracts.names.TableName;
+import io.lakeviews.contracts.views.Constraint;
 import io.lakeviews.contracts.views.ViewDefinition;
+import io.lakeviews.engine.dataframes.DataFrameQuery;
 import io.lakeviews.engine.delta.SourceTable;
 import io.lakeviews.engine.files.FileOptions;
 import io.lakeviews.engine.files.FileViewQuery;
@@ -23,9 +26,11 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedRelation;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
 import org.apache.spark.sql.classic.SparkSession;
@@ -34,7 +39,27 @@ import org.apache.spark.sql.classic.SparkSession;
 public final class ViewQuery {
     private ViewQuery() {}
 
-    static LogicalPlan parse(SparkSession session, String query) {
+    /** The tables that it names, in the order of their first mention. */
+    static List<TableName> sources(SparkSession session, String query, NameContext context) {
+        return DataFrameQuery.of(query)
+                .map(frame -> frame.connectPlan().tables(session).stream()
+                        .map(context::resolve)
+                        .map(frame::current))
+                .orElseGet(() -> SqlText.tables(parse(session, query)).stream()
+                        .map(table -> context.resolve(Scala.list(table.multipartIdentifier()))))
+                .distinct()
+                .toList();
+    }
+
+    /** A constraint's condition, which in a PySpark view may call its UDFs. */
+    static Expression condition(SparkSession session, ViewDefinition view, Constraint rule) {
+        Expression parsed = SqlText.expression(session, rule.condition());
+        return DataFrameQuery.of(view.query())
+                .map(frame -> Trees.rewrite(parsed, frame::bound))
+                .orElse(parsed);
+    }
+
+    private static LogicalPlan parse(SparkSession session, String query) {
         LogicalPlan parsed = SqlText.query(session, query);
         StatementGuard.checkViewQuery(parsed);
         return parsed;
@@ -43,16 +68,25 @@ public final class ViewQuery {
     /** {@code reader} gives a fresh leaf for the source of that index. */
     static LogicalPlan analyse(
             SparkSession session, ViewDefinition view, List<SourceTable> sources, IntFunction<LogicalPlan> reader) {
-        LogicalPlan parsed = parse(session, requireNonNullElse(view.query(), "SELECT *"));
+        Optional<DataFrameQuery> frame = DataFrameQuery.of(view.query()).filter(query -> view.fileOptions() == null);
         List<TableName> names = sources.stream().map(SourceTable::name).toList();
-        LogicalPlan bound = view.fileOptions() != null
-                ? FileViewQuery.over(parsed, reader.apply(0))
-                : SqlText.withTables(parsed, parts -> {
-                    TableName name = view.context().resolve(parts);
-                    return SqlText.named(name, reader.apply(names.indexOf(name)));
-                });
+        Function<List<String>, LogicalPlan> resolver = parts -> {
+            TableName written = view.context().resolve(parts);
+            return SqlText.named(
+                    written,
+                    reader.apply(names.indexOf(
+                            frame.map(query -> query.current(written)).orElse(written))));
+        };
         try {
-            return SqlText.analyse(session, bound);
+            if (frame.isPresent()) {
+                return frame.get().analyse(session, resolver);
+            }
+            LogicalPlan parsed = parse(session, requireNonNullElse(view.query(), "SELECT *"));
+            return SqlText.analyse(
+                    session,
+                    view.fileOptions() != null
+                            ? FileViewQuery.over(parsed, reader.apply(0))
+                            : SqlText.withTables(parsed, resolver));
         } catch (Exception e) { // Scala throws checked exceptions undeclared.
             if (e instanceof AnalysisException failure && "UNRESOLVED_ROUTINE".equals(failure.getCondition())) {
                 throw new LakeviewsException(
@@ -74,6 +108,10 @@ public final class ViewQuery {
     /** The view's text with each mention of one table changed to another. */
     public static String renamed(SparkSession session, ViewDefinition view, TableName from, TableName to) {
         String query = requireNonNull(view.query());
+        Optional<DataFrameQuery> frame = DataFrameQuery.of(query);
+        if (frame.isPresent()) {
+            return frame.get().withRenamed(from, to).text();
+        }
         LogicalPlan parsed = parse(session, query);
         Set<LogicalPlan> aliased = Sets.newIdentityHashSet();
         Trees.nodes(parsed).stream()

@@ -9,15 +9,17 @@ import io.lakeviews.engine.delta.DeletionVectors;
 import io.lakeviews.engine.delta.FileChange;
 import io.lakeviews.engine.delta.TableState;
 import io.lakeviews.engine.run.Runner;
-import io.lakeviews.engine.storage.Disk;
+import io.lakeviews.engine.write.Leftovers;
 import io.lakeviews.engine.write.Manifests;
 import io.lakeviews.engine.write.Stored;
 import io.lakeviews.engine.write.TableEditor;
 import io.lakeviews.engine.write.Upkeep;
 import io.lakeviews.lake.DeltaLogFiles;
+import io.lakeviews.lake.Disk;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -57,6 +59,7 @@ public final class Maintenance {
                 if (upkeep.checkpointIfDue(compacted)
                         || progress.get().outcome().policy() == RefreshPolicy.FULL) {
                     sweep(home, compacted);
+                    Leftovers.sweep(parts.tables(), compacted);
                 }
                 vacuumDaily(compacted, home.hidden().resolve("vacuumed"));
             }
@@ -94,18 +97,19 @@ public final class Maintenance {
                         DeletionVectors.location(home.state(), file).ifPresent(live::add);
                     }
                 });
-        long before =
-                DeltaLogFiles.commit(view.root(), view.version()).toFile().lastModified() - STATE_RETENTION.toMillis();
+        Instant before =
+                Disk.modified(DeltaLogFiles.commit(view.root(), view.version())).minus(STATE_RETENTION);
         Disk.children(home.state()).stream()
-                .filter(file -> !live.contains(file) && file.toFile().lastModified() < before)
+                .filter(file -> !live.contains(file) && Disk.modified(file).isBefore(before))
                 .forEach(Disk::deleteQuietly);
     }
 
     /** Delta's own VACUUM and log clean-up, which honour the table's retention properties. */
     private void vacuumDaily(TableState table, Path marker) {
-        boolean first = !Files.exists(marker);
-        if (first || marker.toFile().lastModified() < System.currentTimeMillis() - VACUUM_INTERVAL.toMillis()) {
-            Disk.createFolder(requireNonNull(marker.getParent()));
+        Instant last = Disk.modified(marker);
+        boolean first = last.equals(Instant.EPOCH);
+        if (last.plus(VACUUM_INTERVAL).isBefore(Instant.now())) {
+            Disk.prepareFolder(requireNonNull(marker.getParent()));
             Disk.unchecked(() -> Files.write(marker, new byte[0]));
             if (!first) {
                 Upkeep.vacuum(parts.sessions().root(), table);

@@ -6,8 +6,8 @@ import io.lakeviews.contracts.views.ViewDefinition;
 import io.lakeviews.engine.delta.Commit;
 import io.lakeviews.engine.delta.TableState;
 import io.lakeviews.engine.plan.Fingerprint;
-import io.lakeviews.engine.storage.Formats;
-import io.lakeviews.engine.tables.LakeTables;
+import io.lakeviews.lake.Formats;
+import io.lakeviews.lake.ViewCommit;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +35,7 @@ public record Progress(
         @Nullable String quarantine,
         RefreshOutcome outcome) {
     static final int FORMAT = 1;
-    private static final String DOMAIN = LakeTables.VIEW_DOMAIN;
+    private static final String DOMAIN = ViewCommit.DOMAIN;
 
     /** Empty for a table that is no view. */
     public static Optional<Progress> of(TableState table) {

@@ -1,11 +1,14 @@
 package io.lakeviews.engine.refresh;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.engine.delta.Layout;
-import io.lakeviews.engine.storage.Disk;
-import io.lakeviews.engine.storage.ExclusiveLogStore;
+import io.lakeviews.lake.Disk;
+import io.lakeviews.lake.ExclusiveLogStore;
 import io.lakeviews.lake.Lake;
 import java.nio.file.Path;
+import java.util.UUID;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 
@@ -31,7 +34,7 @@ public record ViewHome(Path table, Path hidden) {
 
     /** Stops commands up to this one from bringing a dropped or moved table back. */
     void fence(long sequence) {
-        Disk.createFolder(fences());
+        Disk.prepareFolder(fences());
         ExclusiveLogStore.putIfAbsent(fences().resolve(Long.toString(sequence)), new byte[0]);
     }
 
@@ -40,6 +43,11 @@ public record ViewHome(Path table, Path hidden) {
                 .map(file -> com.google.common.primitives.Longs.tryParse(
                         file.getFileName().toString()))
                 .anyMatch(fence -> fence != null && fence >= sequence);
+    }
+
+    /** Exists while the table is being moved or deleted, which in object storage a crash can leave half done. */
+    Path underWay(String work) {
+        return hidden.resolve("under-way-v1-" + UUID.nameUUIDFromBytes(work.getBytes(UTF_8)));
     }
 
     private Path fences() {

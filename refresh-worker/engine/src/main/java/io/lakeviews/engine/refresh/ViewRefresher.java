@@ -32,10 +32,11 @@ import io.lakeviews.engine.plan.ViewPlan;
 import io.lakeviews.engine.run.Runner;
 import io.lakeviews.engine.spark.Cancellation;
 import io.lakeviews.engine.spark.SparkErrors;
-import io.lakeviews.engine.storage.Disk;
+import io.lakeviews.engine.write.Leftovers;
 import io.lakeviews.engine.write.Manifests;
 import io.lakeviews.engine.write.Stored;
 import io.lakeviews.lake.DeltaLogFiles;
+import io.lakeviews.lake.Disk;
 import java.io.FileNotFoundException;
 import java.nio.file.NoSuchFileException;
 import java.time.Instant;
@@ -71,6 +72,9 @@ public final class ViewRefresher {
             ViewPlan plan,
             TableMetadata table) {}
 
+    /** Files on storage, under the mark of their runner, and what fills in their commit. */
+    private record Written(String mark, Function<Commit, RefreshOutcome> commit) {}
+
     public RefreshOutcome refresh(RefreshCommand command) {
         ViewDefinition definition = requireNonNull(command.definition());
         ViewHome home = ViewHome.of(parts.lake().lake(), command.name(), command.viewId());
@@ -88,9 +92,7 @@ public final class ViewRefresher {
                                 .unchanged(Reason.SUPERSEDED, "A later command has already refreshed the view.");
             }
             if (progress.isEmpty() && home.isFenced(command.sequence())) {
-                throw new LakeviewsException(
-                        CommonError.VIEW_NOT_FOUND,
-                        command.name() + " was dropped or renamed after this refresh was asked for.");
+                throw gone(command);
             }
             ViewSources.Resolved resolved = sources.resolve(
                     command,
@@ -137,8 +139,13 @@ public final class ViewRefresher {
                     .outcome()
                     .unchanged(Reason.UP_TO_DATE, message(attempt, decision)));
         }
-        Disk.createFolder(DeltaLogFiles.log(attempt.home().table()));
-        Function<Commit, RefreshOutcome> written;
+        if (attempt.view().isEmpty()) {
+            Disk.createFolder(DeltaLogFiles.log(attempt.home().table()));
+        }
+        if (!attempt.plan().stages().isEmpty() || attempt.plan().checks().dropsRows()) {
+            Disk.prepareFolder(attempt.home().state());
+        }
+        Written written;
         try {
             written = write(attempt, decision);
         } catch (Exception e) { // Scala throws checked exceptions undeclared.
@@ -149,12 +156,44 @@ public final class ViewRefresher {
         }
         Cancellation.check();
         Commit commit = new Commit(attempt.home().table(), attempt.view(), "WRITE");
-        RefreshOutcome outcome = written.apply(commit);
-        return parts.tables().commit(commit).map(committed -> outcome);
+        RefreshOutcome outcome = written.commit().apply(commit);
+        if (parts.tables().commit(commit).isEmpty()) {
+            Leftovers.discard(
+                    written.mark(), attempt.home().table(), attempt.home().state());
+            return Optional.empty();
+        }
+        // A drop sets its fence and then looks for the table, so one of the two sees the other.
+        if (attempt.view().isEmpty()
+                && attempt.home().isFenced(attempt.command().sequence())) {
+            if (parts.tables()
+                    .latest(attempt.home().table())
+                    .map(TableState::at)
+                    .equals(Optional.of(outcome.view()))) {
+                Disk.delete(attempt.home().table());
+            }
+            throw gone(attempt.command());
+        }
+        return Optional.of(outcome);
     }
 
-    /** Writes the files, and gives what fills in the commit. */
-    private Function<Commit, RefreshOutcome> write(Attempt attempt, RefreshDecision decision) {
+    private static LakeviewsException gone(RefreshCommand command) {
+        return new LakeviewsException(
+                CommonError.VIEW_NOT_FOUND,
+                command.name() + " was dropped or renamed after this refresh was asked for.");
+    }
+
+    private Written write(Attempt attempt, RefreshDecision decision) {
+        Runner runner = parts.runner(attempt.command().properties());
+        try (runner) {
+            return new Written(runner.attempt(), write(attempt, decision, runner));
+        } catch (Exception e) { // Scala throws checked exceptions undeclared.
+            Leftovers.discard(
+                    runner.attempt(), attempt.home().table(), attempt.home().state());
+            throw e;
+        }
+    }
+
+    private Function<Commit, RefreshOutcome> write(Attempt attempt, RefreshDecision decision, Runner runner) {
         ViewPlan plan = attempt.plan();
         ViewHome home = attempt.home();
         Optional<Progress> kept = attempt.progress().filter(progress -> decision.policy() != RefreshPolicy.FULL);
@@ -169,82 +208,76 @@ public final class ViewRefresher {
         Stored.Table quarantine = kept.map(Progress::quarantine)
                 .map(name -> Manifests.read(home.state(), name))
                 .orElse(new Stored.Table(home.quarantine(plan.schema()), List.of()));
-        try (Runner runner = parts.runner(attempt.command().properties())) {
-            Pass pass = new Pass(runner, parts.scanner(), plan.root(), decision.sources(), home.state(), stages);
-            ViewWriter writer = new ViewWriter(pass, plan, attempt.table(), view, quarantine);
-            ViewWriter.Edit edit = switch (decision.policy()) {
-                case NONE -> ViewWriter.Edit.none(plan.checks().rules().size());
-                case INCREMENTAL -> writer.update();
-                case FULL ->
-                    attempt.sources()
-                            .load()
-                            .filter(load -> requireNonNull(attempt.command().definition())
-                                            .query()
-                                    == null)
-                            .flatMap(load -> writer.share(load.table().state()))
-                            .orElseGet(writer::rebuild);
-            };
-            List<String> stageNames = new ArrayList<>();
-            for (Stage stage : plan.stages()) {
-                Stored.Table state = decision.policy() == RefreshPolicy.NONE
-                        ? requireNonNull(stages.get(stage))
-                        : pass.newState(stage);
-                stageNames.add(
-                        state.equals(stages.get(stage))
-                                ? kept.orElseThrow().stages().get(stageNames.size())
-                                : Manifests.write(state));
-            }
-            String quarantineName = !plan.checks().dropsRows()
-                    ? null
-                    : kept.isPresent() && edit.quarantine().isEmpty()
-                            ? kept.get().quarantine()
-                            : Manifests.write(quarantine.after(edit.quarantine()));
-            RefreshCounts counts = counts(attempt, kept, edit, pass.rowsRead());
-            long rows = DataFile.liveRows(view.after(edit.view()).files());
-            WholeViewChecks.enforce(
-                    requireNonNull(attempt.command().definition()).checks(),
-                    rows,
-                    DataFile.liveRows(quarantine.after(edit.quarantine()).files()),
-                    counts);
-            return commit -> {
-                RefreshCommand command = attempt.command();
-                Instant clock = decision.policy() == RefreshPolicy.NONE
-                        ? kept.orElseThrow().clock()
-                        : command.clock();
-                RefreshOutcome outcome = new RefreshOutcome(
-                        decision.policy(),
-                        decision.why().reason(),
-                        message(attempt, decision),
-                        new TableVersion(attempt.table().metadata().id(), commit.version()),
-                        attempt.sources().versions(),
-                        counts,
-                        rows,
-                        plan.clockUse(),
-                        plan.readsDate()
-                                ? plan.date(clock)
-                                        .plusDays(1)
-                                        .atStartOfDay(plan.zone())
-                                        .toInstant()
-                                : null);
-                new Progress(
-                                Progress.FORMAT,
-                                commit.version(),
-                                command.sequence(),
-                                command.commandId(),
-                                requireNonNull(command.definition()),
-                                command.properties(),
-                                plan.fingerprint(),
-                                clock,
-                                stageNames,
-                                quarantineName,
-                                outcome)
-                        .recordIn(commit.describe(
-                                        attempt.table().metadata(),
-                                        attempt.table().protocol())
-                                .change(edit.view()));
-                return outcome;
-            };
+        Pass pass = new Pass(runner, parts.scanner(), plan.root(), decision.sources(), home.state(), stages);
+        ViewWriter writer = new ViewWriter(pass, plan, attempt.table(), view, quarantine);
+        ViewWriter.Edit edit = switch (decision.policy()) {
+            case NONE -> ViewWriter.Edit.none(plan.checks().rules().size());
+            case INCREMENTAL -> writer.update();
+            case FULL ->
+                attempt.sources()
+                        .load()
+                        .filter(load ->
+                                requireNonNull(attempt.command().definition()).query() == null)
+                        .flatMap(load -> writer.share(load.table().state()))
+                        .orElseGet(writer::rebuild);
+        };
+        List<String> stageNames = new ArrayList<>();
+        for (Stage stage : plan.stages()) {
+            Stored.Table state =
+                    decision.policy() == RefreshPolicy.NONE ? requireNonNull(stages.get(stage)) : pass.newState(stage);
+            stageNames.add(
+                    state.equals(stages.get(stage))
+                            ? kept.orElseThrow().stages().get(stageNames.size())
+                            : Manifests.write(state));
         }
+        String quarantineName = !plan.checks().dropsRows()
+                ? null
+                : kept.isPresent() && edit.quarantine().isEmpty()
+                        ? kept.get().quarantine()
+                        : Manifests.write(quarantine.after(edit.quarantine()));
+        RefreshCounts counts = counts(attempt, kept, edit, pass.rowsRead());
+        long rows = DataFile.liveRows(view.after(edit.view()).files());
+        WholeViewChecks.enforce(
+                requireNonNull(attempt.command().definition()).checks(),
+                rows,
+                DataFile.liveRows(quarantine.after(edit.quarantine()).files()),
+                counts);
+        return commit -> {
+            RefreshCommand command = attempt.command();
+            Instant clock =
+                    decision.policy() == RefreshPolicy.NONE ? kept.orElseThrow().clock() : command.clock();
+            RefreshOutcome outcome = new RefreshOutcome(
+                    decision.policy(),
+                    decision.why().reason(),
+                    message(attempt, decision),
+                    new TableVersion(attempt.table().metadata().id(), commit.version()),
+                    attempt.sources().versions(),
+                    counts,
+                    rows,
+                    plan.clockUse(),
+                    plan.readsDate()
+                            ? plan.date(clock)
+                                    .plusDays(1)
+                                    .atStartOfDay(plan.zone())
+                                    .toInstant()
+                            : null);
+            new Progress(
+                            Progress.FORMAT,
+                            commit.version(),
+                            command.sequence(),
+                            command.commandId(),
+                            requireNonNull(command.definition()),
+                            command.properties(),
+                            plan.fingerprint(),
+                            clock,
+                            stageNames,
+                            quarantineName,
+                            outcome)
+                    .recordIn(commit.describe(
+                                    attempt.table().metadata(), attempt.table().protocol())
+                            .change(edit.view()));
+            return outcome;
+        };
     }
 
     /** Why to try a full refresh after a failed incremental one. Throws if that would end the same way. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.lakeviews.contracts.engine.Column;
 import io.lakeviews.contracts.errors.CommonError;
 import io.lakeviews.contracts.errors.LakeviewsException;
+import io.lakeviews.contracts.errors.SqlError;
 import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.contracts.refresh.RefreshCommand;
 import io.lakeviews.contracts.refresh.SourcePin;
@@ -20,6 +21,7 @@ import io.lakeviews.engine.files.Landings;
 import io.lakeviews.engine.plan.ViewCompiler;
 import io.lakeviews.engine.spark.Sessions;
 import io.lakeviews.engine.tables.LakeTables;
+import io.lakeviews.lake.DeltaLogFiles;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -75,6 +77,19 @@ public final class ViewSources {
                     .findAny();
             SourceTable table = pin.isPresent() ? lake.loaded(name) : lake.current(name);
             TableState latest = table.state();
+            boolean replaced = recorded.stream()
+                    .anyMatch(old -> old.source().equals(name)
+                            && !old.at().tableId().equals(latest.metadata().id()));
+            // The other views of this run may have read the old table, and a diamond would join the two.
+            if (replaced
+                    && pin.filter(wanted -> wanted.stamp() != null
+                                    && !DeltaLogFiles.stamp(latest.root(), wanted.version())
+                                            .equals(Optional.of(wanted.stamp())))
+                            .isPresent()) {
+                throw new LakeviewsException(
+                        SqlError.CONCURRENT_WRITE,
+                        name + " was recreated during this run. The next refresh reads the new table.");
+            }
             // A view never moves back to an older source.
             long floor = recorded.stream()
                     .map(SourceVersion::at)

@@ -19,10 +19,11 @@ import io.lakeviews.engine.scan.Lookup;
 import io.lakeviews.engine.scan.Scanner;
 import io.lakeviews.engine.spark.Expressions;
 import io.lakeviews.engine.spark.Plans;
-import io.lakeviews.engine.storage.Disk;
 import io.lakeviews.engine.write.RowWriter;
 import io.lakeviews.engine.write.Stored;
 import io.lakeviews.engine.write.TableEditor;
+import io.lakeviews.lake.Disk;
+import io.lakeviews.lake.Places;
 import java.nio.file.Files;
 import java.util.Collections;
 import java.util.List;
@@ -80,11 +81,12 @@ final class ViewWriter {
 
     /**
      * A rebuild that writes no rows: the view gets hard links to its landing table's files, whose two extra columns
-     * readers ignore. Empty if the rows need checking or another layout.
+     * readers ignore. Empty if the rows need checking or another layout, or lie in object storage.
      */
     Optional<Edit> share(TableState landing) {
         Layout layout = view.layout();
-        if (!rules().isEmpty()
+        if (Places.isRemote(layout.root())
+                || !rules().isEmpty()
                 || !plan.uniqueKeys().isEmpty()
                 || !layout.equals(Layout.plain(layout.root(), plan.schema()))
                 || landing.files().values().stream().anyMatch(file -> file.deleted() != null)) {
@@ -182,8 +184,8 @@ final class ViewWriter {
         return new CheckedWriter(
                         plan.schema(),
                         rules(),
-                        RowWriter.Spec.of(view.layout(), ""),
-                        RowWriter.Spec.of(quarantine.layout(), ""),
+                        RowWriter.Spec.of(view.layout(), "", pass.runner().attempt()),
+                        RowWriter.Spec.of(quarantine.layout(), "", pass.runner().attempt()),
                         null,
                         true)
                 .write(pass.runner(), plan.checks(), rows);
@@ -197,7 +199,12 @@ final class ViewWriter {
                 layout.partitionColumns(),
                 layout.mapping());
         return new CheckedWriter(
-                        plan.schema(), rules(), RowWriter.Spec.of(feed, "_change_data/"), null, changeType, false)
+                        plan.schema(),
+                        rules(),
+                        RowWriter.Spec.of(feed, "_change_data/", pass.runner().attempt()),
+                        null,
+                        changeType,
+                        false)
                 .write(pass.runner(), plan.checks(), rows);
     }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
+import io.lakeviews.contracts.engine.EngineSetting;
 import io.lakeviews.engine.scan.SliceScan;
 import io.lakeviews.engine.spark.Expressions;
 import io.lakeviews.engine.spark.Plans;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.function.Function;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.function.FlatMapFunction;
@@ -77,8 +79,8 @@ public final class Runner implements AutoCloseable {
     private record Limits(long driverRows, int localRows) {
         static Limits from(Map<String, String> settings) {
             return new Limits(
-                    Long.parseLong(settings.getOrDefault("mlv.refresh.driver-rows", "400000")),
-                    Integer.parseInt(settings.getOrDefault("mlv.refresh.local-rows", "200000")));
+                    Long.parseLong(EngineSetting.DRIVER_ROWS.in(settings)),
+                    Integer.parseInt(EngineSetting.LOCAL_ROWS.in(settings)));
         }
     }
 
@@ -88,12 +90,18 @@ public final class Runner implements AutoCloseable {
     private final SparkSession session;
     private final SparkSession singleTask;
     private final Limits limits;
+    private final String attempt = UUID.randomUUID().toString().replace("-", "").substring(0, 12);
     private final List<JavaRDD<InternalRow>> stored = new ArrayList<>();
 
     public Runner(Sessions sessions, Map<String, String> viewProperties) {
         this.session = sessions.forView(viewProperties);
         this.singleTask = sessions.forOneTask(viewProperties);
         this.limits = Limits.from(sessions.operatorSettings());
+    }
+
+    /** Marks the files that are written through this runner. */
+    public String attempt() {
+        return attempt;
     }
 
     public Rows run(LogicalPlan plan) {

@@ -6,10 +6,10 @@ import io.lakeviews.engine.delta.DataFile;
 import io.lakeviews.engine.delta.DeletionVectors;
 import io.lakeviews.engine.spark.Cancellation;
 import io.lakeviews.engine.spark.Scala;
+import io.lakeviews.lake.Places;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.Serializable;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
@@ -123,7 +123,7 @@ final class SliceReader implements PartitionReader<ColumnarBatch> {
         } else {
             counts = file.deleted() == null ? null : row -> !deleted.contains(row);
         }
-        SparkPath path = SparkPath.fromUri(file.location(Path.of(scan.root())).toUri());
+        SparkPath path = SparkPath.fromPath(Places.forHadoop(file.location(Places.of(scan.root()))));
         batches = scan.parquet()
                 .apply(new PartitionedFile(
                         part.partition(),

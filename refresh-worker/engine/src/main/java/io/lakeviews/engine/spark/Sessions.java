@@ -3,8 +3,9 @@ package io.lakeviews.engine.spark;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import io.lakeviews.contracts.views.ViewProperties;
-import io.lakeviews.engine.storage.ExclusiveLogStore;
 import io.lakeviews.engine.storage.LocalDisk;
+import io.lakeviews.lake.ExclusiveLogStore;
+import io.lakeviews.lake.remote.RemoteStore;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -33,15 +34,22 @@ public final class Sessions implements AutoCloseable {
     public static Sessions start(Path scratch, Map<String, String> operatorSettings) {
         SparkConf conf = new SparkConf(false);
         defaults(scratch).forEach(conf::set);
+        Cluster.defaults(operatorSettings.get("spark.master")).forEach(conf::set);
+        RemoteStore.configure(operatorSettings);
         // These call any Java method. A table's own CHECK or generated column could reach them past the guard.
         Stream.of("reflect", "try_reflect", "java_method")
                 .forEach(name -> FunctionRegistry$.MODULE$.builtin().dropFunction(new FunctionIdentifier(name)));
         operatorSettings.forEach((key, value) -> {
-            if (key.startsWith("spark.")) {
-                conf.set(key, value);
+            if (key.startsWith("spark.") || key.startsWith("fs.")) {
+                conf.set(key.startsWith("fs.") ? "spark.hadoop." + key : key, value);
             }
         });
-        return new Sessions(SparkSession.builder().config(conf).getOrCreate(), operatorSettings);
+        return new Sessions(
+                SparkSession.builder()
+                        .config(conf)
+                        .withExtensions(EarlyRule::install)
+                        .getOrCreate(),
+                operatorSettings);
     }
 
     /** The same Spark under other {@code mlv.*} settings. */
@@ -105,16 +113,10 @@ public final class Sessions implements AutoCloseable {
     }
 
     private static Map<String, String> defaults(Path scratch) {
-        String cores = Integer.toString(Runtime.getRuntime().availableProcessors());
+
         Map<String, String> conf = new TreeMap<>();
         conf.put("spark.app.name", "lakeviews");
-        // More slots than a job has tasks, so that a long job leaves some for short ones.
-        conf.put("spark.master", "local[" + (2 * Runtime.getRuntime().availableProcessors() + 2) + "]");
-        conf.put("spark.default.parallelism", cores);
-        conf.put("spark.driver.host", "127.0.0.1");
-        conf.put("spark.driver.bindAddress", "127.0.0.1");
-        // Spark's own ports would otherwise serve any local user.
-        conf.put("spark.authenticate", "true");
+        conf.put("spark.redaction.regex", "(?i)secret|password|token|[.]key");
         conf.put("spark.ui.enabled", "false");
         conf.put("spark.ui.showConsoleProgress", "false");
         conf.put("spark.ui.retainedJobs", "20");
@@ -144,13 +146,14 @@ public final class Sessions implements AutoCloseable {
         conf.put("spark.sql.ansi.enabled", "true");
         conf.put("spark.sql.session.timeZone", "UTC");
         conf.put("spark.sql.variable.substitute", "false");
-        conf.put("spark.sql.shuffle.partitions", cores);
+
         conf.put("spark.sql.sources.default", "delta");
-        conf.put("spark.sql.sources.parallelPartitionDiscovery.parallelism", cores);
+
         conf.put("spark.sql.parquet.outputTimestampType", "TIMESTAMP_MICROS");
         conf.put("spark.sql.extensions", "io.delta.sql.DeltaSparkSessionExtension");
         conf.put("spark.sql.catalog.spark_catalog", "org.apache.spark.sql.delta.catalog.DeltaCatalog");
-        conf.put("spark.delta.logStore.file.impl", ExclusiveLogStore.class.getName());
+        ExclusiveLogStore.SCHEMES.forEach(
+                scheme -> conf.put("spark.delta.logStore." + scheme + ".impl", ExclusiveLogStore.class.getName()));
         conf.put("spark.databricks.delta.snapshotPartitions", "1");
         conf.put("spark.databricks.delta.allFilesInCrc.verificationMode.forceOnNonUTC.enabled", "false");
         LocalDisk.HADOOP_SETTINGS.forEach((key, value) -> conf.put("spark.hadoop." + key, value));

@@ -70,6 +70,13 @@ public final class SparkErrors {
                     "The query ran out of memory. Give the worker a larger heap, or make the query hold less at once.",
                     failure));
         }
+        if (cause instanceof org.apache.spark.api.python.PythonException) {
+            return Optional.of(new LakeviewsException(
+                    SqlError.INVALID_DATA,
+                    "A Python UDF failed. If Python or Spark has been upgraded, run the notebook that defines the view again.\n"
+                            + shortened(message(cause)),
+                    failure));
+        }
         if (cause instanceof StackOverflowError) {
             return Optional.of(new LakeviewsException(
                     SqlError.LIMIT_EXCEEDED, "The statement is nested too deeply. Split it into steps.", failure));

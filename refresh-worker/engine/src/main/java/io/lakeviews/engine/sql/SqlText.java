@@ -1,6 +1,8 @@
 package io.lakeviews.engine.sql;
 
 import io.lakeviews.contracts.names.TableName;
+import io.lakeviews.engine.spark.Expressions;
+import io.lakeviews.engine.spark.Plans;
 import io.lakeviews.engine.spark.Scala;
 import io.lakeviews.engine.spark.SparkErrors;
 import io.lakeviews.engine.spark.Trees;
@@ -13,6 +15,7 @@ import org.apache.spark.sql.catalyst.analysis.CTESubstitution;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedRelation;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.OneRowRelation;
 import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
 import org.apache.spark.sql.classic.SparkSession;
 import scala.Option;
@@ -32,6 +35,12 @@ public final class SqlText {
 
     public static Expression expression(SparkSession session, String sql) {
         return translated(() -> session.sessionState().sqlParser().parseExpression(sql));
+    }
+
+    /** A plan that holds just the expression. */
+    public static LogicalPlan selecting(SparkSession session, String sql) {
+        return withoutCtes(() ->
+                Plans.project(new OneRowRelation(), List.of(Expressions.as(expression(session, sql), "value"))));
     }
 
     public static LogicalPlan analyse(SparkSession session, LogicalPlan plan) {

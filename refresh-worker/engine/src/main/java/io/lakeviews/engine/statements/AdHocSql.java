@@ -21,10 +21,15 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import org.apache.spark.sql.catalyst.analysis.LocalTempView$;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedIdentifier;
+import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.DropView;
+import org.apache.spark.sql.catalyst.plans.logical.GlobalLimit;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.plans.logical.Sort;
 import org.apache.spark.sql.classic.SparkSession;
 import org.jspecify.annotations.Nullable;
 import scala.Tuple2;
@@ -32,6 +37,8 @@ import scala.Tuple2;
 /** Runs one ordinary Spark SQL statement on the lake. Thread-safe. */
 public final class AdHocSql {
     private static final Duration SESSION_IDLE = Duration.ofHours(12);
+
+    private static final Pattern ABOUT_FILES = Pattern.compile("(?i)_metadata|input_file");
 
     private final EngineParts parts;
     private final Landings landings;
@@ -67,7 +74,15 @@ public final class AdHocSql {
         LogicalPlan parsed = SqlText.statement(session, request.sql());
         Map<String, TemporaryView> views =
                 requireNonNullElse(temporaryViews.getIfPresent(request.sessionId()), Map.of());
-        StatementBinder binder = new StatementBinder(parts, landings, session, request.context(), views);
+        StatementBinder binder = new StatementBinder(
+                new DeltaNames(parts, landings, session),
+                request.context(),
+                views,
+                (parsed instanceof Project
+                                || parsed instanceof Aggregate
+                                || parsed instanceof Sort
+                                || parsed instanceof GlobalLimit)
+                        && !ABOUT_FILES.matcher(request.sql()).find());
         Map<String, TemporaryView> changed = new HashMap<>(views);
         if (parsed instanceof org.apache.spark.sql.execution.command.CreateViewCommand create
                 && create.viewType() == LocalTempView$.MODULE$) {

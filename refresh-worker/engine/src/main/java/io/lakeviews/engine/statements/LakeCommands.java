@@ -11,14 +11,13 @@ import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.engine.spark.Plans;
 import io.lakeviews.engine.spark.Scala;
 import io.lakeviews.engine.sql.StatementGuard;
-import io.lakeviews.engine.storage.Disk;
 import io.lakeviews.engine.tables.LakeTables;
+import io.lakeviews.lake.Disk;
 import io.lakeviews.lake.Lake;
+import io.lakeviews.lake.Shortcut;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedIdentifier;
@@ -57,7 +56,12 @@ final class LakeCommands {
                             new Column("namespace", "string"),
                             new Column("tableName", "string"),
                             new Column("isTemporary", "boolean")),
-                    matching(tablesIn(schema).stream().map(TableName::table).toList(), show.pattern()).stream()
+                    matching(
+                                    tables.tablesIn(schema).stream()
+                                            .map(TableName::table)
+                                            .toList(),
+                                    show.pattern())
+                            .stream()
                             .map(table -> List.<@Nullable Object>of(schema.schema(), table, false))
                             .toList(),
                     false));
@@ -70,7 +74,8 @@ final class LakeCommands {
                     : context;
             List<String> schemas = Stream.concat(
                             Stream.of(NameContext.DEFAULT.schema()),
-                            folders(requireNonNull(lake.schema(lakehouse).getParent())))
+                            LakeTables.folders(
+                                    requireNonNull(lake.schema(lakehouse).getParent())))
                     .distinct()
                     .sorted()
                     .toList();
@@ -102,8 +107,7 @@ final class LakeCommands {
             TableName to = NameContext.of(from).resolve(Scala.list(rename.newName()));
             Path source = ordinary(from);
             tables.checkCanCreate(to);
-            Disk.createFolder(lake.schema(NameContext.of(to)));
-            Disk.unchecked(() -> Files.move(source, lake.table(to), StandardCopyOption.ATOMIC_MOVE));
+            Disk.moveTable(source, lake.table(to));
         } else if (!(statement instanceof RefreshTable
                 || statement instanceof AnalyzeTable
                 || statement instanceof AnalyzeColumn)) {
@@ -138,15 +142,14 @@ final class LakeCommands {
         if (tables.paths().isLinked(lake.schema(schema))) {
             throw new LakeviewsException(SqlError.SOURCE_IS_READ_ONLY, schema + " is a shortcut. Use DROP SHORTCUT.");
         }
-        List<TableName> held = tablesIn(schema);
-        held.stream()
-                .filter(name -> !Files.isSymbolicLink(lake.table(name)))
-                .forEach(name -> checkNotView(tables, name));
+        List<TableName> held = tables.tablesIn(schema);
+        held.stream().filter(name -> !Shortcut.isAt(lake.table(name))).forEach(name -> checkNotView(tables, name));
         if (!held.isEmpty() && !cascade) {
             throw new LakeviewsException(
                     SqlError.SCHEMA_NOT_EMPTY,
                     schema + " holds " + held.size() + " tables. Drop them first, or add CASCADE.");
         }
+        held.forEach(name -> Disk.delete(lake.table(name)));
         Disk.delete(lake.schema(schema));
     }
 
@@ -164,20 +167,6 @@ final class LakeCommands {
             throw LakeTables.schemaNotFound(schema);
         }
         return schema;
-    }
-
-    private List<TableName> tablesIn(NameContext schema) {
-        return folders(tables.paths().confined(lake.schema(schema), schema.toString()))
-                .map(table -> schema.resolve(List.of(table)))
-                .filter(tables::exists)
-                .toList();
-    }
-
-    private static Stream<String> folders(Path parent) {
-        return Disk.children(parent).stream()
-                .filter(Files::isDirectory)
-                .map(folder -> folder.getFileName().toString().toLowerCase(Locale.ROOT))
-                .filter(name -> !name.startsWith("."));
     }
 
     private static NameContext schema(LogicalPlan written, NameContext context) {

@@ -1,33 +1,19 @@
 package io.lakeviews.engine.statements;
 
-import io.lakeviews.contracts.errors.LakeviewsException;
-import io.lakeviews.contracts.errors.SqlError;
 import io.lakeviews.contracts.names.NameContext;
 import io.lakeviews.contracts.names.TableName;
-import io.lakeviews.engine.delta.SourceTable;
-import io.lakeviews.engine.delta.TableState;
-import io.lakeviews.engine.files.Landings;
-import io.lakeviews.engine.refresh.EngineParts;
-import io.lakeviews.engine.refresh.Progress;
-import io.lakeviews.engine.refresh.ViewHome;
-import io.lakeviews.engine.scan.Lookup;
 import io.lakeviews.engine.spark.Expressions;
 import io.lakeviews.engine.spark.Plans;
 import io.lakeviews.engine.spark.Scala;
 import io.lakeviews.engine.spark.Trees;
 import io.lakeviews.engine.sql.SqlText;
 import io.lakeviews.engine.sql.StatementGuard;
-import io.lakeviews.engine.tables.LakeTables;
-import io.lakeviews.engine.write.Manifests;
-import io.lakeviews.engine.write.Stored;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.analysis.RelationTimeTravel;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedIdentifier;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedRelation;
@@ -35,7 +21,6 @@ import org.apache.spark.sql.catalyst.analysis.UnresolvedSubqueryColumnAliases;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedTable;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedTableOrView;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedTableValuedFunction;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
@@ -56,22 +41,19 @@ import org.apache.spark.sql.catalyst.plans.logical.UnresolvedTableSpec;
 import org.apache.spark.sql.catalyst.plans.logical.UpdateTable;
 import org.apache.spark.sql.catalyst.plans.logical.V2CreateTablePlan;
 import org.apache.spark.sql.catalyst.plans.logical.WithCTE;
-import org.apache.spark.sql.classic.SparkSession;
-import org.apache.spark.sql.delta.DeltaLog;
 import org.apache.spark.sql.execution.command.DescribeQueryCommand;
 import org.apache.spark.sql.execution.command.ExplainCommand;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import scala.collection.immutable.Seq;
 
-/** Lets only known statements through, and points their names at the lake before Delta's rules see them. */
+/**
+ * Lets only known statements through, and points their names at the lake before Delta's rules see them.
+ *
+ * @param onlyRows whether the statement is a query that asks nothing of its tables but their rows
+ */
 record StatementBinder(
-        EngineParts parts,
-        Landings landings,
-        SparkSession session,
-        NameContext context,
-        Map<String, TemporaryView> temporaryViews) {
-    private static final String QUARANTINE = "$quarantine";
-    private static final String FILES = "$files";
+        DeltaNames names, NameContext context, Map<String, TemporaryView> temporaryViews, boolean onlyRows) {
+
     private static final Set<String> READ = Set.of(
             "DescribeRelation",
             "DescribeColumn",
@@ -101,8 +83,8 @@ record StatementBinder(
             "AlterTableClusterBy");
 
     LogicalPlan bind(TemporaryView view) {
-        LogicalPlan query = new StatementBinder(parts, landings, session, view.context(), view.earlier())
-                .bind(SqlText.query(session, view.query()));
+        LogicalPlan query = new StatementBinder(names, view.context(), view.earlier(), false)
+                .bind(SqlText.query(names.session(), view.query()));
         return view.columns().isEmpty() ? query : new UnresolvedSubqueryColumnAliases(Scala.seq(view.columns()), query);
     }
 
@@ -124,26 +106,26 @@ record StatementBinder(
         }
         if (parsed instanceof InsertIntoStatement insert) {
             return Trees.withArgument(
-                    Plans.withChildren(parsed, query(insert.query())), 0, renamed(insert.table(), this::writable));
+                    Plans.withChildren(parsed, query(insert.query())), 0, renamed(insert.table(), names::writable));
         }
         if (parsed instanceof UpdateTable || parsed instanceof DeleteFromTable || parsed instanceof MergeIntoTable) {
-            return withTarget(parsed, target -> aliased(target, renamed(target, this::writable)));
+            return withTarget(parsed, target -> aliased(target, renamed(target, names::writable)));
         }
         if (parsed instanceof TruncateTable truncate) {
             return new DeleteFromTable(
-                    relation(writable(
+                    relation(names.writable(
                             context.resolve(Scala.list(((UnresolvedTable) truncate.table()).multipartIdentifier())))),
                     Expressions.literal(true));
         }
         if (parsed instanceof V2CreateTablePlan create) {
             checkInLake(parsed);
-            return withTarget(parsed, target -> renamed(create.name(), this::creatable));
+            return withTarget(parsed, target -> renamed(create.name(), names::creatable));
         }
         if (parsed instanceof RestoreTableStatement restore) {
             return Plans.withChildren(
                     parsed,
                     Trees.withArgument(
-                            restore.table(), 0, renamed(restore.table().relation(), this::writable)));
+                            restore.table(), 0, renamed(restore.table().relation(), names::writable)));
         }
         if (READ.contains(kind) || REARRANGE.contains(kind) || ALTER.contains(kind)) {
             return kind.contains("Function")
@@ -153,8 +135,8 @@ record StatementBinder(
                             target -> renamed(
                                     target,
                                     READ.contains(kind)
-                                            ? this::readable
-                                            : REARRANGE.contains(kind) ? this::own : this::writable));
+                                            ? names::readable
+                                            : REARRANGE.contains(kind) ? names::own : names::writable));
         }
         return query(parsed);
     }
@@ -197,7 +179,7 @@ record StatementBinder(
     private LogicalPlan table(LogicalPlan node) {
         if (node instanceof RelationTimeTravel travel) {
             return aliased(
-                    travel.relation(), Trees.withArgument(travel, 0, renamed(travel.relation(), this::readable)));
+                    travel.relation(), Trees.withArgument(travel, 0, renamed(travel.relation(), names::readable)));
         }
         if (StatementGuard.isChangeFeed(node)) {
             List<Expression> arguments = Scala.list(((UnresolvedTableValuedFunction) node).functionArgs());
@@ -206,7 +188,7 @@ record StatementBinder(
             }
             arguments.set(
                     0,
-                    Expressions.literal(readable(context.resolve(String.valueOf(name.value())))
+                    Expressions.literal(names.readable(context.resolve(String.valueOf(name.value())))
                             .get(1)));
             return Trees.withArgument(
                     Trees.withArgument(node, 0, Scala.seq(List.of("table_changes_by_path"))), 1, Scala.seq(arguments));
@@ -221,42 +203,9 @@ record StatementBinder(
                 name,
                 view != null
                         ? bind(view)
-                        : hidden(name).orElseGet(() -> {
-                            SourceTable table = parts.lake().current(name);
-                            return table.columns().length()
-                                            == table.state().metadata().schema().length()
-                                    ? relation(LakeTables.deltaName(session, table.state()))
-                                    : LakeTables.read(session, table);
-                        }));
-    }
-
-    /** A view's quarantine or its list of files. */
-    private Optional<LogicalPlan> hidden(TableName name) {
-        return Stream.of(QUARANTINE, FILES)
-                .filter(suffix -> name.table().endsWith(suffix) && name.table().length() > suffix.length())
-                .findAny()
-                .map(suffix -> {
-                    TableName owner = new TableName(
-                            name.workspace(),
-                            name.lakehouse(),
-                            name.schema(),
-                            name.table().substring(0, name.table().length() - suffix.length()));
-                    TableState view = parts.lake()
-                            .delta(owner)
-                            .filter(LakeTables::isView)
-                            .orElseThrow(() -> LakeTables.notFound(name));
-                    Progress progress = Progress.of(view).orElseThrow();
-                    ViewHome home = ViewHome.of(
-                            parts.lake().lake(), owner, progress.definition().id());
-                    if (suffix.equals(FILES)) {
-                        return landings.files(home.landing());
-                    }
-                    Stored.Table rows = progress.quarantine() == null
-                            ? new Stored.Table(home.quarantine(view.metadata().schema()), List.of())
-                            : Manifests.read(home.state(), progress.quarantine());
-                    List<Attribute> columns = Plans.columns(rows.layout().schema());
-                    return Stored.of(rows).scan(parts.scanner(), columns, columns, Lookup.EVERYTHING);
-                });
+                        : names.rowsOfOther(name)
+                                .or(() -> onlyRows ? names.rowsIfFew(name) : Optional.empty())
+                                .orElseGet(() -> relation(names.readable(name))));
     }
 
     /** Spark's unresolved names all have their parts as the first argument. */
@@ -288,39 +237,6 @@ record StatementBinder(
 
     private static LogicalPlan relation(List<String> name) {
         return new UnresolvedRelation(Scala.seq(name), CaseInsensitiveStringMap.empty(), false);
-    }
-
-    private List<String> readable(TableName name) {
-        return LakeTables.deltaName(session, parts.lake().current(name).state());
-    }
-
-    private List<String> own(TableName name) {
-        Optional<TableState> table = parts.lake().delta(name);
-        if (table.isEmpty()) {
-            throw parts.lake().exists(name)
-                    ? new LakeviewsException(
-                            SqlError.SOURCE_IS_READ_ONLY,
-                            name
-                                    + " is a folder of plain files. Change the files, or copy it with CREATE TABLE ... AS SELECT.")
-                    : LakeTables.notFound(name);
-        }
-        parts.lake().checkWritableSchema(name);
-        return LakeTables.deltaName(session, table.get());
-    }
-
-    private List<String> writable(TableName name) {
-        LakeCommands.checkNotView(parts.lake(), name);
-        return own(name);
-    }
-
-    private List<String> creatable(TableName name) {
-        if (parts.lake().exists(name)) {
-            return writable(name);
-        }
-        parts.lake().checkWritableSchema(name);
-        Path location = parts.lake().location(name);
-        DeltaLog.invalidateCache(session, new org.apache.hadoop.fs.Path(location.toString()));
-        return List.of("delta", location.toString());
     }
 
     private static void checkInLake(LogicalPlan create) {

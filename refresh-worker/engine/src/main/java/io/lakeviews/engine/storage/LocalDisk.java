@@ -1,5 +1,6 @@
 package io.lakeviews.engine.storage;
 
+import io.lakeviews.lake.ExclusiveLogStore;
 import java.io.FileNotFoundException;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -24,17 +25,17 @@ import org.apache.hadoop.fs.permission.FsPermission;
  * files. A file is on disk once it is closed, so a commit never names data that a power cut can take.
  */
 public final class LocalDisk extends LocalFileSystem {
-    /** Hadoop settings that put this file system and {@link ExclusiveLogStore} to use. */
+    /** Hadoop settings that put this file system to use. */
     public static final Map<String, String> HADOOP_SETTINGS = Map.of(
             "fs.file.impl", LocalDisk.class.getName(),
             "fs.AbstractFileSystem.file.impl", ForFileContext.class.getName(),
-            "io.delta.kernel.logStore.file.impl", ExclusiveLogStore.class.getName(),
             "parquet.hadoop.vectored.io.enabled", "false");
 
     private static final Configuration HADOOP = new Configuration(false);
 
     static {
         HADOOP_SETTINGS.forEach(HADOOP::set);
+        ExclusiveLogStore.kernelSettings().forEach(HADOOP::set);
     }
 
     /** Those settings alone, which is far cheaper to copy than Hadoop's defaults. Shared, so never change it. */

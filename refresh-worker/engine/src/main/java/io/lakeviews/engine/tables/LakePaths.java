@@ -5,11 +5,14 @@ import static java.util.Objects.requireNonNullElse;
 import io.lakeviews.contracts.errors.CommonError;
 import io.lakeviews.contracts.errors.LakeviewsException;
 import io.lakeviews.contracts.names.NameContext;
-import io.lakeviews.engine.storage.Disk;
+import io.lakeviews.lake.Disk;
 import io.lakeviews.lake.Lake;
+import io.lakeviews.lake.Places;
+import io.lakeviews.lake.remote.RemoteStore;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -21,7 +24,8 @@ public final class LakePaths {
     private static final Pattern IN_LAKEHOUSE =
             Pattern.compile("(?i)/?(?:lakehouse/default/)?(?<area>Files|Tables)(?:/(?<rest>.*))?");
     private static final Pattern IN_WORKSPACE =
-            Pattern.compile("(?i)(?<workspace>[^/]+)/(?<lakehouse>[^/]+)\\.lakehouse/(?<rest>.*)");
+            Pattern.compile("(?i)(?<workspace>[^/]+)/(?<lakehouse>[^/]+(?=\\.lakehouse/)|" + Lake.ID
+                    + ")(?:\\.lakehouse)?/(?<rest>.*)");
 
     private final Lake lake;
     private final List<Path> outsideRoots;
@@ -34,6 +38,11 @@ public final class LakePaths {
 
     /** A OneLake URI, or a path relative to the context's lakehouse. */
     public Path resolve(String written, NameContext context) {
+        return confined(lake.followed(inLake(written, context)), written);
+    }
+
+    /** The same, where a shortcut would lie and not where it leads. */
+    Path inLake(String written, NameContext context) {
         Matcher uri = ONELAKE.matcher(written);
         if (!uri.matches()) {
             return inLakehouse(written, written, context);
@@ -50,14 +59,20 @@ public final class LakePaths {
                         item.group("workspace").replace("%20", " "), item.group("lakehouse"), context.schema()));
     }
 
-    /** What a shortcut may point to: a place in the lake, or a local path under an allowed root. */
+    /** What a shortcut may point to: a place in the lake, or one under an allowed root. */
     public Path shortcutTarget(String written, NameContext context) {
-        String local = written.replaceFirst("^file:(//)?", "");
-        return confined(
-                local.startsWith("/") && !IN_LAKEHOUSE.matcher(local).matches()
-                        ? Path.of(local).normalize()
-                        : resolve(written, context),
-                written);
+        String place = written.replaceFirst("^file:(//)?", "");
+        Optional<Path> remote = RemoteStore.parse(place).map(Path::normalize);
+        // A OneLake URI means a path in the lake, unless the operator has allowed that very place.
+        if (ONELAKE.matcher(place).matches()
+                ? remote.filter(path -> outsideRoots.stream().anyMatch(path::startsWith))
+                        .isPresent()
+                : remote.isPresent()) {
+            return confined(remote.orElseThrow(), written);
+        }
+        return place.startsWith("/") && !IN_LAKEHOUSE.matcher(place).matches()
+                ? confined(Path.of(place).normalize(), written)
+                : resolve(written, context);
     }
 
     /** Refuses a path that links lead out of the lake and the allowed roots. */
@@ -75,7 +90,9 @@ public final class LakePaths {
 
     /** Whether the path is a shortcut, or lies under one. */
     public boolean isLinked(Path path) {
-        return !real(path).equals(real(lake.root()).resolve(lake.root().relativize(path)));
+        return !path.startsWith(lake.root())
+                || !lake.followed(path).equals(path)
+                || !real(path).equals(real(lake.root()).resolve(lake.root().relativize(path)));
     }
 
     private Path inLakehouse(String written, String relative, NameContext context) {
@@ -88,13 +105,13 @@ public final class LakePaths {
         if (!resolved.startsWith(area)) {
             throw outside(written);
         }
-        return confined(resolved, written);
+        return resolved;
     }
 
     /** With links followed, as far as the path exists. */
     private static Path real(Path path) {
         Path parent = path.getParent();
-        return Files.exists(path) || parent == null
+        return Places.isRemote(path) || Files.exists(path) || parent == null
                 ? Disk.unchecked(path::toRealPath)
                 : real(parent).resolve(path.getFileName());
     }

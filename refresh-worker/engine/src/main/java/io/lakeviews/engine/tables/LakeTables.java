@@ -1,13 +1,11 @@
 package io.lakeviews.engine.tables;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import io.lakeviews.contracts.changes.SourceHead;
 import io.lakeviews.contracts.errors.CommonError;
 import io.lakeviews.contracts.errors.LakeviewsException;
 import io.lakeviews.contracts.errors.SqlError;
+import io.lakeviews.contracts.names.Identifiers;
 import io.lakeviews.contracts.names.NameContext;
 import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.engine.delta.DeltaTables;
@@ -17,25 +15,31 @@ import io.lakeviews.engine.files.FileOptions;
 import io.lakeviews.engine.files.Folder;
 import io.lakeviews.engine.files.Landings;
 import io.lakeviews.engine.spark.Plans;
-import io.lakeviews.engine.storage.Disk;
 import io.lakeviews.lake.DeltaLogFiles;
+import io.lakeviews.lake.Disk;
 import io.lakeviews.lake.Lake;
+import io.lakeviews.lake.ViewCommit;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.classic.SparkSession;
 import org.apache.spark.sql.delta.DeltaLog;
 
 /** The one resolver from names to what lies in the lake: a Delta table, a view or a plain folder. */
 public final class LakeTables {
-    /** Every view's commits carry this metadata domain. */
-    public static final String VIEW_DOMAIN = "io.lakeviews.progress";
+    /** A relative path that could lead out of its table, however it is encoded. */
+    private static final Pattern LEAVES_TABLE = Pattern.compile("(?i)^/|:|\\.\\.|%2[ef]");
+
+    private static final Cache<TableState, Boolean> CONFINED =
+            Caffeine.newBuilder().weakKeys().build();
 
     private static final Cache<Path, String> IDS_SEEN_BY_DELTA =
             Caffeine.newBuilder().maximumSize(100_000).build();
@@ -61,11 +65,26 @@ public final class LakeTables {
     }
 
     public Path location(TableName name) {
-        return paths.confined(lake.table(name), name.toString());
+        return paths.confined(lake.followed(name), name.toString());
     }
 
     public Optional<TableState> delta(TableName name) {
-        return tables.latest(location(name));
+        return tables.latest(location(name)).map(table -> confined(name, table));
+    }
+
+    /** A log may name files anywhere, as that of a shallow clone does. */
+    private TableState confined(TableName name, TableState table) {
+        if (CONFINED.getIfPresent(table) == null) {
+            table.files().values().stream()
+                    .filter(file -> !file.path().startsWith("part-")
+                            || file.path().indexOf('/') >= 0
+                            || file.path().indexOf('%') >= 0
+                            || file.path().indexOf(':') >= 0)
+                    .filter(file -> LEAVES_TABLE.matcher(file.path()).find())
+                    .forEach(file -> paths.confined(file.location(table.root()).normalize(), "A file of " + name));
+            CONFINED.put(table, true);
+        }
+        return table;
     }
 
     /** A plain folder is loaded first. */
@@ -101,19 +120,14 @@ public final class LakeTables {
                 location,
                 FileOptions.forPlainFolder(location),
                 ZoneOffset.UTC,
-                lake.hidden(
-                                name,
-                                "folder-"
-                                        + UUID.nameUUIDFromBytes(name.toString().getBytes(UTF_8)))
-                        .resolve("landing"),
+                lake.hidden(name, Lake.folderId(name)).resolve("landing"),
                 false);
     }
 
     /** The view of that name; empty if the name is free. Throws if something else has it. */
     public Optional<TableState> viewAt(TableName name) {
         Optional<TableState> table = delta(name);
-        if (table.filter(LakeTables::isView).isEmpty()
-                || paths.isLinked(table.get().root())) {
+        if (table.filter(LakeTables::isView).isEmpty() || paths.isLinked(lake.table(name))) {
             checkCanCreate(name);
         }
         return table;
@@ -147,18 +161,27 @@ public final class LakeTables {
     }
 
     public boolean exists(TableName name) {
-        Path location = lake.table(name);
-        return !Disk.children(location).isEmpty() && !isUnfinished(location);
+        Path location = lake.followed(name);
+        return !Disk.children(location).isEmpty() && !DeltaLogFiles.isUnfinished(location);
     }
 
-    /** Whether a first build began here and never committed. */
-    public boolean isUnfinished(Path table) {
-        return Files.isDirectory(DeltaLogFiles.log(table))
-                && DeltaLogFiles.head(table, SourceHead.MISSING).kind() == SourceHead.Kind.MISSING;
+    public List<TableName> tablesIn(NameContext schema) {
+        return folders(paths.confined(lake.followed(lake.schema(schema)), schema.toString()))
+                .map(table -> schema.resolve(List.of(table)))
+                .filter(this::exists)
+                .toList();
+    }
+
+    /** The names of those that can be a schema or a table. */
+    public static Stream<String> folders(Path parent) {
+        return Disk.children(parent).stream()
+                .filter(Files::isDirectory)
+                .map(folder -> folder.getFileName().toString().toLowerCase(Locale.ROOT))
+                .filter(Identifiers::isValid);
     }
 
     public static boolean isView(TableState table) {
-        return table.domains().containsKey(VIEW_DOMAIN);
+        return table.domains().containsKey(ViewCommit.DOMAIN);
     }
 
     /** The name by which delta-spark knows the table. */

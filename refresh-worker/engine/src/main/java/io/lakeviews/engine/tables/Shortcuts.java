@@ -8,7 +8,8 @@ import io.lakeviews.contracts.errors.LakeviewsException;
 import io.lakeviews.contracts.errors.SqlError;
 import io.lakeviews.contracts.errors.ViewError;
 import io.lakeviews.engine.files.FileFormat;
-import io.lakeviews.engine.storage.Disk;
+import io.lakeviews.lake.Disk;
+import io.lakeviews.lake.Shortcut;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -16,7 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** A shortcut is a symbolic link in the lake, so other engines follow it too. */
+/** Creates and drops shortcuts. */
 public final class Shortcuts {
     private final LakeTables tables;
 
@@ -27,7 +28,7 @@ public final class Shortcuts {
     public void apply(ShortcutRequest request) {
         String written = String.join(".", request.name());
         if (request.target() == null) {
-            Optional<Path> link = places(request).filter(Files::isSymbolicLink).findFirst();
+            Optional<Path> link = places(request).filter(Shortcut::isAt).findFirst();
             if (link.isEmpty() && !request.lenient()) {
                 throw new LakeviewsException(CommonError.TABLE_NOT_FOUND, "There is no shortcut " + written + ".");
             }
@@ -53,15 +54,14 @@ public final class Shortcuts {
                     SqlError.SOURCE_IS_READ_ONLY,
                     "A shortcut cannot lie inside another shortcut, or inside its own target.");
         }
-        Disk.createFolder(parent);
-        Disk.unchecked(() -> Files.createSymbolicLink(link, target));
+        Shortcut.create(link, target);
     }
 
     /** What the name can mean: a folder under Files; or a table, and then a schema. */
     private Stream<Path> places(ShortcutRequest request) {
         List<String> name = request.name();
         if (name.size() == 1 && name.get(0).regionMatches(true, 0, "Files/", 0, "Files/".length())) {
-            return Stream.of(tables.paths().resolve(name.get(0), request.context()));
+            return Stream.of(tables.paths().inLake(name.get(0), request.context()));
         }
         Path table = tables.lake().table(request.context().resolve(name));
         return name.size() > 3

@@ -5,7 +5,8 @@ import io.lakeviews.engine.delta.Layout;
 import io.lakeviews.engine.spark.Cancellation;
 import io.lakeviews.engine.spark.Expressions;
 import io.lakeviews.engine.spark.Scala;
-import io.lakeviews.engine.storage.Disk;
+import io.lakeviews.lake.Disk;
+import io.lakeviews.lake.Places;
 import java.io.IOException;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
@@ -18,7 +19,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.parquet.hadoop.ParquetWriter;
@@ -46,22 +50,25 @@ public final class RowWriter implements AutoCloseable {
 
     private static final long ROW_GROUP_BYTES = 16 << 20;
     private static final int SIZE_CHECK_ROWS = 8192;
+    private static final Pattern NAME = Pattern.compile("part-(\\p{XDigit}{12})_.*\\.parquet");
 
     /**
      * Where and how to write. Rows start with the layout's columns.
      *
      * @param folder under the root; empty or ending in a slash
+     * @param attempt goes into the files' names
      * @param data the columns that files hold, by physical name
      */
     public record Spec(
             String root,
             String folder,
+            String attempt,
             StructType data,
             List<Integer> dataOrdinals,
             StructType partition,
             List<Integer> partitionOrdinals)
             implements Serializable {
-        public static Spec of(Layout layout, String folder) {
+        public static Spec of(Layout layout, String folder, String attempt) {
             StructField[] fields = layout.schema().fields();
             List<Integer> data = IntStream.range(0, fields.length)
                     .filter(i -> !layout.isPartition(fields[i]))
@@ -73,6 +80,7 @@ public final class RowWriter implements AutoCloseable {
             return new Spec(
                     layout.root().toString(),
                     folder,
+                    attempt,
                     physical(layout, data),
                     data,
                     physical(layout, partition),
@@ -104,6 +112,7 @@ public final class RowWriter implements AutoCloseable {
     }
 
     private final Spec spec;
+    private final Path root;
     private final ProjectingInternalRow dataRow;
 
     private final List<Expression> partitionTexts = new ArrayList<>();
@@ -116,6 +125,7 @@ public final class RowWriter implements AutoCloseable {
 
     public RowWriter(Spec spec) {
         this.spec = spec;
+        this.root = Places.of(spec.root());
         this.dataRow = new ProjectingInternalRow(
                 spec.data(), Scala.<Object>seq(spec.dataOrdinals()).toIndexedSeq());
 
@@ -127,6 +137,12 @@ public final class RowWriter implements AutoCloseable {
                             true),
                     DataTypes.StringType));
         }
+    }
+
+    /** Empty for a file that another writer made. */
+    static Optional<String> attemptOf(Path file) {
+        Matcher name = NAME.matcher(file.getFileName().toString());
+        return name.matches() ? Optional.of(name.group(1)) : Optional.empty();
     }
 
     public void write(InternalRow row) {
@@ -158,8 +174,8 @@ public final class RowWriter implements AutoCloseable {
     public void close() {
         if (file != null) {
             org.apache.commons.io.IOUtils.closeQuietly(file);
-            Disk.deleteQuietly(Path.of(spec.root(), path));
-            written.forEach(done -> Disk.deleteQuietly(done.location(Path.of(spec.root()))));
+            Disk.deleteQuietly(root.resolve(path));
+            written.forEach(done -> Disk.deleteQuietly(done.location(root)));
         }
     }
 
@@ -191,9 +207,12 @@ public final class RowWriter implements AutoCloseable {
                             ""))
                     .append('/');
         }
-        path = folder + "part-" + UUID.randomUUID() + ".snappy.parquet";
-        Path location = Path.of(spec.root(), path);
-        Disk.createFolder(Path.of(spec.root(), folder.toString()));
+        path = folder + "part-" + spec.attempt() + "_" + UUID.randomUUID() + ".snappy.parquet";
+        Path location = root.resolve(path);
+        // A late attempt must not bring the folder of a dropped view back.
+        if (!folder.isEmpty() && !Places.isRemote(root) && Files.isDirectory(root)) {
+            Disk.createFolder(root.resolve(folder.toString()));
+        }
         Configuration settings = new Configuration(false);
         settings.set(ParquetWriteSupport.SPARK_ROW_SCHEMA(), spec.data().json());
         settings.set(SQLConf.PARQUET_WRITE_LEGACY_FORMAT().key(), "false");
@@ -213,9 +232,11 @@ public final class RowWriter implements AutoCloseable {
             return;
         }
         file.close();
-        Path location = Path.of(spec.root(), path);
-        try (FileChannel channel = FileChannel.open(location, StandardOpenOption.WRITE)) {
-            channel.force(false);
+        Path location = root.resolve(path);
+        if (!Places.isRemote(root)) {
+            try (FileChannel channel = FileChannel.open(location, StandardOpenOption.WRITE)) {
+                channel.force(false);
+            }
         }
         String uri = new org.apache.hadoop.fs.Path("./" + path).toUri().toString();
         written.add(new DataFile(

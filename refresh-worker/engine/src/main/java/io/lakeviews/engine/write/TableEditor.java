@@ -12,7 +12,7 @@ import io.lakeviews.engine.scan.Slice;
 import io.lakeviews.engine.spark.Expressions;
 import io.lakeviews.engine.spark.Plans;
 import io.lakeviews.engine.spark.Scala;
-import io.lakeviews.engine.storage.Disk;
+import io.lakeviews.lake.Disk;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -39,7 +39,7 @@ public final class TableEditor {
 
     /** The plan's rows start with the layout's columns. */
     public List<DataFile> append(Layout layout, LogicalPlan rows) {
-        RowWriter.Spec spec = RowWriter.Spec.of(layout, "");
+        RowWriter.Spec spec = RowWriter.Spec.of(layout, "", runner.attempt());
         return runner
                 .drain(byPartition(spec, rows), task -> {
                     try (RowWriter writer = new RowWriter(spec)) {

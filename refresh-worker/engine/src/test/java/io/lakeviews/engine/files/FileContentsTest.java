@@ -11,7 +11,7 @@ import io.lakeviews.contracts.refresh.Reason;
 import io.lakeviews.engine.KernelReader;
 import io.lakeviews.engine.TestLake;
 import io.lakeviews.engine.TestSpark;
-import io.lakeviews.engine.storage.Disk;
+import io.lakeviews.lake.Disk;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;

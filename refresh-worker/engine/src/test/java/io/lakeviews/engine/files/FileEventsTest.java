@@ -14,7 +14,7 @@ import io.lakeviews.contracts.views.Constraint;
 import io.lakeviews.engine.KernelReader;
 import io.lakeviews.engine.TestLake;
 import io.lakeviews.engine.TestSpark;
-import io.lakeviews.engine.storage.Disk;
+import io.lakeviews.lake.Disk;
 import java.io.ByteArrayOutputStream;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;

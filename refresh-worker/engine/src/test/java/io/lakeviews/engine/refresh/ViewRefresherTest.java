@@ -45,8 +45,8 @@ class ViewRefresherTest {
         var view = lake.view("v", "SELECT * FROM t")
                 .check("small", "id < 9", Constraint.Action.DROP)
                 .build();
-        RefreshCommand late =
-                view.command(RefreshCommand.Action.REBUILD, new SourcePin(lake.context.resolve("t"), 0, Map.of()));
+        RefreshCommand late = view.command(
+                RefreshCommand.Action.REBUILD, new SourcePin(lake.context.resolve("t"), 0, Map.of(), null));
         lake.execute("INSERT INTO t VALUES (5, 1), (9, 1)");
         RefreshCommand command = view.command(RefreshCommand.Action.REFRESH);
         RefreshOutcome first = TestSpark.ENGINE.execute(command).outcome();
@@ -66,7 +66,8 @@ class ViewRefresherTest {
         for (long pin : new long[] {1, 0}) {
             RefreshOutcome outcome = TestSpark.ENGINE
                     .execute(view.command(
-                            RefreshCommand.Action.REFRESH, new SourcePin(lake.context.resolve("t"), pin, Map.of())))
+                            RefreshCommand.Action.REFRESH,
+                            new SourcePin(lake.context.resolve("t"), pin, Map.of(), null)))
                     .outcome();
             assertThat(outcome.policy()).isEqualTo(pin == 1 ? RefreshPolicy.INCREMENTAL : RefreshPolicy.NONE);
             assertThat(view.rows("n")).containsExactly("5");
@@ -168,7 +169,7 @@ class ViewRefresherTest {
         DeltaTables tables = new DeltaTables(LocalDisk.hadoop());
         for (long id = 100; id < 160; id++) {
             TableState source = tables.latest(lake.path("t")).orElseThrow();
-            try (RowWriter writer = new RowWriter(RowWriter.Spec.of(source.layout(), ""))) {
+            try (RowWriter writer = new RowWriter(RowWriter.Spec.of(source.layout(), "", "0"))) {
                 writer.write(new GenericInternalRow(new Object[] {id, 0L}));
                 tables.commit(new Commit(source.root(), Optional.of(source), "WRITE")
                         .change(FileChange.replacing(List.of(), writer.finish())));

@@ -5,16 +5,20 @@ import static io.lakeviews.engine.TestLake.failure;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lakeviews.contracts.engine.ShortcutRequest;
+import io.lakeviews.contracts.engine.SqlRequest;
+import io.lakeviews.engine.SparkEngine;
 import io.lakeviews.engine.TestLake;
 import io.lakeviews.engine.TestSpark;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class AdHocSqlTest {
     private static final TestLake LAKE =
@@ -92,6 +96,56 @@ class AdHocSqlTest {
                                 "HERE", TestSpark.outside().resolve("guarded").toString())))
                         .code())
                 .isEqualTo(code);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SELECT * FROM t", "SELECT a.id, b.s.x, b.day FROM t a JOIN t b ON a.id = b.id + 1",
+                        "SELECT day, count(*) FROM t GROUP BY day",
+                "SELECT id FROM t WHERE id IN (SELECT max(id) FROM t)", "SELECT _metadata.file_size > 0 FROM t",
+                        "SELECT * FROM padded WHERE c = 'a'"
+            })
+    void readsASmallTableDirectlyAsDeltaWould(String query) {
+        TestLake lake = new TestLake()
+                .execute(
+                        "CREATE TABLE t PARTITIONED BY (day) TBLPROPERTIES (delta.enableDeletionVectors = true) AS SELECT id, named_struct('x', id) AS s, date_add('2026-01-01', CAST(id % 2 AS INT)) AS day FROM range(0, 6, 1, 1)",
+                        "DELETE FROM t WHERE id = 2");
+        if (query.contains("padded")) {
+            lake.execute("CREATE TABLE padded (c CHAR(3))", "INSERT INTO padded VALUES ('a')");
+        }
+
+        assertThat(new SparkEngine(TestSpark.lake(), TestSpark.sessions().with(Map.of()))
+                        .sql(new SqlRequest("", lake.context, Map.of(), query, 100))
+                        .rows())
+                .isNotEmpty()
+                .containsExactlyInAnyOrderElementsOf(lake.sql(query).rows());
+    }
+
+    @Test
+    void refusesATableWhoseLogNamesAFileOutsideTheLake(@TempDir Path elsewhere) {
+        TestLake lake = new TestLake().execute("CREATE TABLE t (id INT)");
+        lake.file("Tables/dbo/t/_delta_log/00000000000000000001.json", """
+        {"add": {"path": "%s", "size": 1, "partitionValues": {}, "modificationTime": 1, "dataChange": true}}
+        """.formatted(
+                        elsewhere.resolve("a.parquet").toUri()));
+
+        assertThat(failure(() -> lake.sql("SELECT * FROM t")).code()).isEqualTo("PATH_OUTSIDE_LAKE");
+    }
+
+    @Test
+    void stopsAStatementAtTheTimeLimitAndAResultAtTheRowLimit() {
+        SparkEngine engine =
+                new SparkEngine(TestSpark.lake(), TestSpark.sessions().with(Map.of("mlv.sql.time-limit", "PT1S")));
+
+        assertThat(failure(() -> engine.sql(new SqlRequest(
+                                "", LAKE.context, Map.of(), "SELECT max(hash(id)) FROM range(1000000000000)", 1)))
+                        .code())
+                .isEqualTo("LIMIT_EXCEEDED");
+        assertThat(TestSpark.ENGINE
+                        .sql(new SqlRequest("", LAKE.context, Map.of(), "SELECT * FROM range(1000000000000)", 2))
+                        .truncated())
+                .isTrue();
     }
 
     @Test

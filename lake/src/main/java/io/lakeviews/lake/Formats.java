@@ -1,4 +1,4 @@
-package io.lakeviews.engine.storage;
+package io.lakeviews.lake;
 
 import io.lakeviews.contracts.errors.LakeviewsException;
 import io.lakeviews.contracts.errors.ViewError;

@@ -1,0 +1,146 @@
+package io.lakeviews.catalog.statements;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.collect.Maps;
+import io.lakeviews.catalog.scheduling.Memory;
+import io.lakeviews.catalog.scheduling.Scheduler;
+import io.lakeviews.catalog.scheduling.ViewSpec;
+import io.lakeviews.contracts.api.Deployment;
+import io.lakeviews.contracts.api.NameList;
+import io.lakeviews.contracts.api.Run;
+import io.lakeviews.contracts.engine.Analysis;
+import io.lakeviews.contracts.engine.StoredView;
+import io.lakeviews.contracts.engine.ViewRequest;
+import io.lakeviews.contracts.errors.ErrorCategory;
+import io.lakeviews.contracts.errors.LakeviewsException;
+import io.lakeviews.contracts.names.NameContext;
+import io.lakeviews.contracts.names.TableName;
+import io.lakeviews.contracts.refresh.SourceVersion;
+import io.lakeviews.contracts.views.ViewDefinition;
+import io.lakeviews.support.http.Caller;
+import io.vertx.ext.web.RoutingContext;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Rebuilds the catalog's views from what their own commits record. */
+@Path("/api/recover")
+public class RecoveryResource {
+    private final SqlResource.Parts parts;
+
+    RecoveryResource(SqlResource.Parts parts) {
+        this.parts = parts;
+    }
+
+    /** Leaves the views that the catalog has, and recomputes none. */
+    @POST
+    public synchronized Deployment.Reply recover(@Nullable NameList body, RoutingContext request) {
+        List<ViewSpec> known = parts.catalog().read(Scheduler::views);
+        Map<String, TableName> namesById = known.stream().collect(Collectors.toMap(ViewSpec::id, ViewSpec::name));
+        Set<TableName> names = known.stream().map(ViewSpec::name).collect(toSet());
+        List<StoredView> lost = new ArrayList<>();
+        List<Deployment.Step> steps = new ArrayList<>();
+        for (StoredView view : parts.workers()
+                .call("", "stored", body == null ? NameContext.DEFAULT : body.context(), StoredView[].class)) {
+            TableName name = view.definition().name();
+            TableName twin = names.contains(name)
+                    ? name
+                    : namesById.putIfAbsent(view.definition().id(), name);
+            if (twin == null) {
+                lost.add(view);
+            } else if (!twin.equals(name)) {
+                steps.add(new Deployment.Step(
+                        Deployment.Action.not_run,
+                        name.toString(),
+                        "",
+                        "It is a copy of " + twin + ", so it stays a table."));
+            }
+        }
+        return parts.changes()
+                .recorded(
+                        Caller.of(request),
+                        "recover "
+                                + lost.stream()
+                                        .map(view -> view.definition().name())
+                                        .toList(),
+                        () -> {
+                            lost.stream()
+                                    .collect(groupingBy(view -> NameContext.of(
+                                                    view.definition().name())
+                                            .lakehouseName()))
+                                    .forEach((lakehouse, views) -> {
+                                        if (known.stream()
+                                                        .noneMatch(view -> NameContext.of(view.name())
+                                                                .lakehouseName()
+                                                                .equals(lakehouse))
+                                                && parts.defaults()
+                                                        .of(lakehouse)
+                                                        .isEmpty()) {
+                                            parts.defaults().set(lakehouse, inherited(views));
+                                        }
+                                    });
+                            Map<ViewSpec, Memory> recovered = new LinkedHashMap<>();
+                            for (StoredView view : lost) {
+                                ViewSpec spec = spec(view, steps);
+                                recovered.put(
+                                        spec,
+                                        new Memory(
+                                                Map.of(),
+                                                new Run.Step(
+                                                        spec.name(),
+                                                        Run.Status.Completed,
+                                                        view.clock(),
+                                                        0,
+                                                        view.outcome(),
+                                                        null,
+                                                        List.of()),
+                                                null));
+                            }
+                            parts.catalog().recover(recovered);
+                            return new Deployment.Reply(steps);
+                        });
+    }
+
+    /** The defaults that these views must have had: what is in force in all that do not set it themselves. */
+    private static Map<String, String> inherited(List<StoredView> views) {
+        Map<String, String> defaults = new TreeMap<>();
+        views.forEach(view -> defaults.putAll(Maps.filterKeys(
+                view.properties(), key -> !view.definition().properties().containsKey(key))));
+        defaults.entrySet()
+                .removeIf(setting -> views.stream()
+                        .anyMatch(view -> !view.definition().properties().containsKey(setting.getKey())
+                                && !setting.getValue().equals(view.properties().get(setting.getKey()))));
+        return defaults;
+    }
+
+    private ViewSpec spec(StoredView view, List<Deployment.Step> steps) {
+        ViewDefinition definition = view.definition();
+        String name = definition.name().toString();
+        try {
+            Analysis analysis =
+                    parts.workers().call("", "analyze", ViewRequest.of(definition, view.properties()), Analysis.class);
+            steps.add(new Deployment.Step(Deployment.Action.recover, name, "", ""));
+            return new ViewSpec(
+                    definition, view.properties(), analysis.sources(), analysis.folder(), analysis.columns());
+        } catch (LakeviewsException e) {
+            if (e.failure().category() == ErrorCategory.EXTERNAL) {
+                throw e;
+            }
+            steps.add(new Deployment.Step(Deployment.Action.recover, name, "", "It is faulted. " + e.getMessage()));
+            List<TableName> sources = view.outcome().sources().stream()
+                    .map(SourceVersion::source)
+                    .filter(source -> definition.fileOptions() == null)
+                    .toList();
+            return new ViewSpec(definition, view.properties(), sources, null, List.of());
+        }
+    }
+}

@@ -1,0 +1,68 @@
+"""A view's function runs only once, so it must not depend on what will change."""
+
+import sys
+from collections.abc import Callable
+from types import FrameType
+from typing import TypeVar
+
+Result = TypeVar("Result")
+
+_FETCHES = {"to_table", "to_table_as_iterator", "to_pandas"}
+_CLOCKS = {
+    "datetime": {"now", "utcnow", "today"},
+    "date": {"today"},
+    "time": {"time", "time_ns", "localtime", "gmtime", "strftime", "ctime"},
+}
+
+# These read the clock for their own purposes.
+_LIBRARIES = {"pyspark", "importlib", "logging", "ipykernel"}
+
+
+class StaleDefinitionError(Exception):
+    """The function computed a value in Python that the view would keep for good."""
+
+
+def run_once(function: Callable[[], Result]) -> Result:
+    """Refuses a function that fetches rows or reads the clock, itself or through a helper."""
+    problems: list[str] = []
+    start = sys._getframe()
+
+    def watch(frame: FrameType, event: str, callee: object) -> None:
+        if event == "call" and frame.f_code.co_name in _FETCHES and _package(frame) == "pyspark":
+            problems.append(
+                "fetches rows, as collect(), first(), count() and show() do, and they would go stale."
+                " Keep them in a DataFrame: join it, or use its scalar() or isin()."
+            )
+        elif event == "c_call" and _is_clock(callee) and not _in_library(frame, start):
+            problems.append(
+                f"reads the clock at {frame.f_code.co_filename}:{frame.f_lineno}, and that time would go stale."
+                " Use current_date() or current_timestamp() from pyspark.sql.functions."
+            )
+
+    outer = sys.getprofile()
+    sys.setprofile(watch)
+    try:
+        result = function()
+    finally:
+        sys.setprofile(outer)
+    if problems:
+        raise StaleDefinitionError(f"{getattr(function, '__name__', 'The function')} runs only once. It {problems[0]}")
+    return result
+
+
+def _is_clock(callee: object) -> bool:
+    owner = getattr(getattr(callee, "__self__", None), "__name__", "")
+    return isinstance(owner, str) and getattr(callee, "__name__", "") in _CLOCKS.get(owner, ())
+
+
+def _in_library(frame: FrameType | None, start: FrameType) -> bool:
+    while frame is not None and frame is not start:
+        # DataFrame.transform calls back into the user's own code.
+        if _package(frame) in _LIBRARIES and frame.f_code.co_name != "transform":
+            return True
+        frame = frame.f_back
+    return False
+
+
+def _package(frame: FrameType) -> str:
+    return str(frame.f_globals.get("__name__", "")).partition(".")[0]

@@ -1,0 +1,186 @@
+package io.lakeviews.system;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.lakeviews.cli.ApiClient;
+import io.lakeviews.cli.LocalServer;
+import io.lakeviews.contracts.messaging.Topics;
+import io.lakeviews.lake.Disk;
+import io.lakeviews.lake.ExclusiveLogStore;
+import io.lakeviews.lake.Places;
+import io.lakeviews.lake.remote.RemoteStore;
+import java.io.IOException;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The lake on Moto, which speaks S3, and on Azurite. Both run on loopback, with credentials made up here. */
+class ObjectStorageSystemIT {
+    private Process storage;
+
+    @AfterEach
+    void stop() {
+        if (storage != null) {
+            storage.destroyForcibly();
+        }
+    }
+
+    @Test
+    void runsOnS3() throws Exception {
+        int port = Checkout.freePort();
+        Path log = start(port, Checkout.tool("moto_server"), "-H", "127.0.0.1", "-p", port);
+        for (String bucket : List.of("lake", "outside")) {
+            new ApiClient("http://127.0.0.1:" + port, "").call("PUT", "/" + bucket, null, String.class);
+        }
+        Map<String, String> settings = Map.of(
+                "fs.s3a.endpoint",
+                "http://127.0.0.1:" + port,
+                "fs.s3a.endpoint.region",
+                "us-east-1",
+                "fs.s3a.path.style.access",
+                "true",
+                "fs.s3a.aws.credentials.provider",
+                "org.apache.hadoop.fs.s3a.SimpleAWSCredentialsProvider",
+                "fs.s3a.access.key",
+                "test",
+                "fs.s3a.secret.key",
+                UUID.randomUUID().toString());
+        Path home = home(settings, "mlv.server.lake=s3a://lake/the lake", "mlv.shortcuts.roots=s3://outside/erp");
+
+        try (LocalServer server = Checkout.serve(home)) {
+            Lakehouse house = medallion(server, "s3a://lake/the lake");
+            Files.writeString(Places.of("s3://outside/erp/people/a.csv"), "id,name\n1,Ada\n");
+            house.sql(
+                    "CREATE SHORTCUT erp TO 's3://outside/erp'; CREATE MATERIALIZED LAKE VIEW people AS SELECT * FROM erp.people");
+            Files.writeString(Places.of("s3://outside/erp/people/b.csv"), "id,name\n2,Bo\n");
+            house.awaitIncremental("dbo.people", "*", "1,Ada", "2,Bo");
+            assertThat(house.failure("DROP TABLE erp.people")).startsWith("SOURCE_IS_READ_ONLY");
+            assertThat(house.failure("CREATE SHORTCUT x TO 's3://outside/erp/../other'"))
+                    .startsWith("PATH_OUTSIDE_LAKE");
+            house.sql("DROP SHORTCUT erp");
+            assertThat(Disk.files(Places.of("s3://outside/erp"))).hasSize(2);
+
+            // An idle table is asked for its next commit, and never listed.
+            int before = Files.readAllLines(log).size();
+            await().until(() -> requests(log, before)
+                            .filter(line -> line.matches(".*HEAD .*orders/_delta_log/.* 404 .*"))
+                            .count()
+                    >= 3);
+            assertThat(requests(log, before)).noneMatch(line -> line.matches(".*list-type.*orders.*"));
+            assertThat(server.output()).doesNotContain(settings.get("fs.s3a.secret.key"));
+        }
+
+        Files.writeString(
+                home.resolve("mlv.properties"),
+                "\nmlv.detector.remote-poll-interval=1d\nmlv.catalog.reconcile-interval=1d\n",
+                StandardOpenOption.APPEND);
+        try (LocalServer server = Checkout.serve(home)) {
+            Lakehouse house = new Lakehouse(server.awaitReady(), Places.of("s3a://lake/the lake"), "main");
+            house.sql("REFRESH MATERIALIZED LAKE VIEW returns");
+            Files.writeString(house.path("Files/returns/late one.csv"), "id\n77\n");
+            long version =
+                    house.view("dbo.returns").lastRefresh().outcome().view().version();
+            try (Broker broker = new Broker(home)) {
+                await().pollInterval(Duration.ofSeconds(1)).until(() -> {
+                    broker.send(Topics.STORAGE_EVENTS, null, """
+                            {"Records": [{"s3": {"bucket": {"name": "lake"}, "object": {"key": "the+lake/default/main.Lakehouse/Files/returns/late+one.csv"}}}]}""");
+                    return house.view("dbo.returns")
+                                    .lastRefresh()
+                                    .outcome()
+                                    .view()
+                                    .version()
+                            > version;
+                });
+            }
+            assertThat(house.sql("SELECT id FROM returns")).contains("77");
+        }
+    }
+
+    @Test
+    void runsOnAzure(@TempDir Path data) throws Exception {
+        int port = Checkout.freePort();
+        String key =
+                Base64.getEncoder().encodeToString(UUID.randomUUID().toString().getBytes(UTF_8));
+        start(
+                port,
+                "env",
+                "AZURITE_ACCOUNTS=views:" + key,
+                Checkout.tool("azurite-blob"),
+                "--blobHost",
+                "127.0.0.1",
+                "--blobPort",
+                port,
+                "--location",
+                data,
+                "--disableTelemetry",
+                "--skipApiVersionCheck",
+                "--loose");
+        Path home = home(
+                Map.of(
+                        "fs.azure.abfs.endpoint",
+                        "127.0.0.1:" + port,
+                        "fs.azure.always.use.https",
+                        "false",
+                        "fs.azure.account.hns.enabled",
+                        "false",
+                        "fs.azure.account.key",
+                        key,
+                        "fs.azure.createRemoteFileSystemDuringInitialization",
+                        "true",
+                        "fs.azure.skipUserGroupMetadataDuringInitialization",
+                        "true"),
+                "mlv.server.lake=abfs://lake@views.blob.localhost/root");
+
+        try (LocalServer server = Checkout.serve(home)) {
+            medallion(server, "abfs://lake@views.blob.localhost/root");
+        }
+    }
+
+    private static Lakehouse medallion(LocalServer server, String lake) throws Exception {
+        Lakehouse house = new Lakehouse(server.awaitReady(), Places.of(lake), "main");
+        Path contested = house.lake().resolve("contested");
+        List<Integer> winners = IntStream.range(0, 8)
+                .parallel()
+                .filter(writer -> ExclusiveLogStore.putIfAbsent(contested, new byte[] {(byte) writer}))
+                .boxed()
+                .toList();
+        assertThat(winners).containsExactly((int) Files.readAllBytes(contested)[0]);
+
+        house.runsAMedallion();
+        return house;
+    }
+
+    private static Stream<String> requests(Path log, int after) throws IOException {
+        return Files.readAllLines(log).stream().skip(after);
+    }
+
+    private static Path home(Map<String, String> connector, String... others) throws IOException {
+        RemoteStore.configure(connector);
+        return Checkout.home(Stream.concat(connector.entrySet().stream().map(Object::toString), Arrays.stream(others))
+                .toArray(String[]::new));
+    }
+
+    private Path start(int port, Object... command) throws IOException {
+        Path log = Checkout.temporary().resolve("storage.log");
+        storage = new ProcessBuilder(Arrays.stream(command).map(String::valueOf).toList())
+                .redirectErrorStream(true)
+                .redirectOutput(log.toFile())
+                .start();
+        await().ignoreExceptions().untilAsserted(() -> new Socket("127.0.0.1", port).close());
+        return log;
+    }
+}
