@@ -94,6 +94,37 @@
       <properties>
         <it.test>*SystemIT</it.test>
       </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>libraries</id>
+                <phase>none</phase>
+              </execution>
+              <execution>
+                <phase>pre-integration-test</phase>
+                <goals>
+                  <goal>copy</goal>
+                </goals>
+                <configuration>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>com.adobe.testing</groupId>
+                      <artifactId>s3mock</artifactId>
+                      <version>4.11.0</version>
+                      <classifier>exec</classifier>
+                      <destFileName>s3mock.jar</destFileName>
+                    </artifactItem>
+                  </artifactItems>
+                  <outputDirectory>${project.build.directory}/tools</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
   </profiles>
 </project>

@@ -71,11 +71,7 @@ public final class Server implements Callable<Integer> {
         System.exit(new CommandLine(new Server())
                 .setExecutionExceptionHandler((failure, command, parsed) -> {
                     command.getErr()
-                            .println("mlv: "
-                                    + (failure instanceof LakeviewsException
-                                            ? failure.getMessage()
-                                            : "The server did not start: "
-                                                    + com.google.common.base.Throwables.getRootCause(failure)));
+                            .println(explained(failure));
                     return 1;
                 })
                 .execute(arguments));
@@ -129,12 +125,22 @@ public final class Server implements Callable<Integer> {
                 home.file("url").toFile().deleteOnExit();
             }
             System.setProperty(Announcer.URL, url);
-            Quarkus.run();
-            return 0;
+            Quarkus.run(null, (status, failure) -> {
+    if (failure != null) {
+        System.err.println(explained(failure));
+    }
+    System.exit(status);
+});
+return 0;
         }
     }
 
-    private String configure(Home home, Settings settings, Optional<String> only) throws Exception {
+    private static String explained(Throwable failure) {
+    Throwable root = com.google.common.base.Throwables.getRootCause(failure);
+    return "mlv: " + (failure instanceof LakeviewsException ? failure.getMessage() : root instanceof LakeviewsException ? root.getMessage() : "The server did not start: " + root);
+}
+
+private String configure(Home home, Settings settings, Optional<String> only) throws Exception {
         Listener listener = new Listener(settings, port);
         String url = listener.url();
         if (sparkConnect != null) {

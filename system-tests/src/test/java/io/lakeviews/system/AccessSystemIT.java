@@ -38,20 +38,7 @@ class AccessSystemIT {
 
     @Test
     void servesOverTlsToThoseWhomTheProviderVouchesFor(@TempDir Path folder) throws Exception {
-        Path keys = folder.resolve("keys.p12");
-        Checkout.succeeds(
-                Path.of(System.getProperty("java.home"), "bin/keytool"),
-                "-genkeypair",
-                "-keyalg",
-                "RSA",
-                "-dname",
-                "CN=localhost",
-                "-ext",
-                "san=ip:127.0.0.1",
-                "-keystore",
-                keys,
-                "-storepass",
-                SECRET);
+        Path keys = Checkout.keyStore(folder, SECRET);
         RsaJsonWebKey signer = RsaJwkGenerator.generateJwk(2048);
         var provider =
                 com.sun.net.httpserver.HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
@@ -70,18 +57,14 @@ class AccessSystemIT {
                 "mlv.broker.settings.ssl.keystore.location=" + keys,
                 "mlv.broker.settings.ssl.keystore.password=" + SECRET,
                 "kafka.security.protocol=SASL_SSL");
-        Map<String, String> environment = new HashMap<>(Checkout.ENVIRONMENT);
-        environment.merge(
-                "MLV_JAVA_OPTS",
-                " -Djavax.net.ssl.trustStore=" + keys + " -Djavax.net.ssl.trustStorePassword=" + SECRET,
-                String::concat);
+        
         TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
         trust.init(KeyStore.getInstance(keys.toFile(), SECRET.toCharArray()));
         SSLContext tls = SSLContext.getInstance("TLS");
         tls.init(null, trust.getTrustManagers(), null);
         HttpClient http = HttpClient.newBuilder().sslContext(tls).build();
 
-        try (LocalServer server = new LocalServer(Checkout.LAUNCHER, home, environment, "--port", "0")) {
+        try (LocalServer server = Checkout.serveTrusting(home, keys, SECRET)) {
             String url = server.awaitReady().url();
             BiFunction<String, String, HttpResponse<String>> call = (token, sql) -> http.sendAsync(
                             HttpRequest.newBuilder(URI.create(url + (sql == null ? "/api/changes" : "/api/sql")))

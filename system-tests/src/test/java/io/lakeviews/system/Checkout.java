@@ -1,5 +1,7 @@
 package io.lakeviews.system;
 
+import java.util.HashMap;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -54,7 +56,21 @@ final class Checkout {
         return new LocalServer(LAUNCHER, home, ENVIRONMENT, "--port", "0");
     }
 
-    /** A program that {@code .ci/run} installs. The test is skipped where it is missing. */
+    static LocalServer serveTrusting(Path home, Path keyStore, String password) throws IOException {
+    Map<String, String> environment = new HashMap<>(ENVIRONMENT);
+    environment.merge("MLV_JAVA_OPTS", " -Djavax.net.ssl.trustStore=" + keyStore + " -Djavax.net.ssl.trustStorePassword=" + password, String::concat);
+    return new LocalServer(LAUNCHER, home, environment, "--port", "0");
+}
+
+/** With a new key, and a certificate for 127.0.0.1. */
+static Path keyStore(Path folder, String password) throws IOException, InterruptedException {
+    Path keys = folder.resolve("keys.pfx");
+    succeeds(Path.of(System.getProperty("java.home"), "bin/keytool"), "-genkeypair", "-keyalg", "RSA", "-dname", "CN=localhost",
+        "-ext", "san=ip:127.0.0.1", "-keystore", keys, "-storepass", password);
+    return keys;
+}
+
+/** A program that {@code .ci/run} installs. The test is skipped where it is missing. */
     static Path tool(String name) {
         Path program = ROOT.resolve("target/tools/bin").resolve(name);
         assumeTrue(Files.exists(program), name + " is not installed");

@@ -54,7 +54,7 @@ record Lakehouse(ApiClient server, Path lake, String name) {
     /** Oldest first. */
     List<Run.Step> history(String view) {
         TableName full = TableName.parse(name + "." + view);
-        return Arrays.stream(server.get("/api/runs?limit=1000&view=" + full, Run[].class))
+        return Arrays.stream(server.get("/api/runs?limit=1000&view=" + ApiClient.encode(full.toString()), Run[].class))
                 .flatMap(run -> run.views().stream())
                 .filter(step -> step.view().equals(full))
                 .sorted(Comparator.comparing(Run.Step::startedAt))

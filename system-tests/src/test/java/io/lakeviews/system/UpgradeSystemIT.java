@@ -1,5 +1,7 @@
 package io.lakeviews.system;
 
+import java.util.stream.Stream;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -72,12 +74,10 @@ class UpgradeSystemIT {
                 .extracting(view -> view.name().table())
                 .containsExactly("held", "kept", "labels", "raw", "sums");
 
-        assertThat(Arrays.stream(house.server().get("/api/runs?limit=1000", Run[].class))
-                        .flatMap(other -> other.views().stream())
-                        .map(Run.Step::outcome))
-                .noneMatch(outcome -> outcome != null
-                        && outcome.policy() == RefreshPolicy.FULL
-                        && outcome.view().version() > 0);
+        // The changelog says that a view with COUNT(DISTINCT), as labels is, is rebuilt once.
+assertThat(Stream.of("held", "kept", "raw", "sums").flatMap(view -> house.history("dbo." + view).stream()).map(Run.Step::outcome))
+    .noneMatch(outcome -> outcome.policy() == RefreshPolicy.FULL && outcome.view().version() > 0)
+    .anyMatch(outcome -> outcome.policy() == RefreshPolicy.INCREMENTAL);
         assertThat(house.server()
                         .call("POST", "/api/verify", new NameList(null, null, null, null), Verification[].class))
                 .extracting(Verification::verdict)

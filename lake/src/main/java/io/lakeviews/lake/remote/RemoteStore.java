@@ -77,7 +77,9 @@ public final class RemoteStore extends FileSystem {
             configuration.setClassLoader(RemoteStore.class.getClassLoader());
             // Hadoop would close the connectors while the services still stop.
             configuration.setBoolean("fs.automatic.close", false);
-            settings.forEach(configuration::set);
+            // Its own default would hold a call for a quarter of an hour, and refreshes are retried anyway.
+configuration.setInt("fs.azure.io.retry.max.retries", 3);
+settings.forEach(configuration::set);
             try {
                 return path.getFileSystem(configuration);
             } catch (IOException e) {

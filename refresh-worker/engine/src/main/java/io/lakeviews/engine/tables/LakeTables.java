@@ -1,5 +1,7 @@
 package io.lakeviews.engine.tables;
 
+import io.lakeviews.lake.Places;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.lakeviews.contracts.errors.CommonError;
@@ -81,7 +83,10 @@ public final class LakeTables {
                             || file.path().indexOf('%') >= 0
                             || file.path().indexOf(':') >= 0)
                     .filter(file -> LEAVES_TABLE.matcher(file.path()).find())
-                    .forEach(file -> paths.confined(file.location(table.root()).normalize(), "A file of " + name));
+                    .map(file -> file.location(table.root()).normalize())
+// Delta Kernel puts the files of a table whose path has a space under that path's encoded form.
+.filter(file -> !file.startsWith(Places.of(table.root().toString().replace(" ", "%20"))))
+.forEach(file -> paths.confined(file, "A file of " + name));
             CONFINED.put(table, true);
         }
         return table;
