@@ -39,8 +39,8 @@ class Announcer {
                 },
                 "announcer");
         waiter.setDaemon(true);
-// Asking fails only if the start has, which is reported with its own cause.
-waiter.setUncaughtExceptionHandler((thread, failure) -> {});
+        // Asking fails only if the start has, which is reported with its own cause.
+        waiter.setUncaughtExceptionHandler((thread, failure) -> {});
         waiter.start();
     }
 }

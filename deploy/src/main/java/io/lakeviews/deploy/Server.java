@@ -70,8 +70,7 @@ public final class Server implements Callable<Integer> {
         System.setProperty("java.util.logging.manager", "org.jboss.logmanager.LogManager");
         System.exit(new CommandLine(new Server())
                 .setExecutionExceptionHandler((failure, command, parsed) -> {
-                    command.getErr()
-                            .println(explained(failure));
+                    command.getErr().println(explained(failure));
                     return 1;
                 })
                 .execute(arguments));
@@ -126,21 +125,24 @@ public final class Server implements Callable<Integer> {
             }
             System.setProperty(Announcer.URL, url);
             Quarkus.run(null, (status, failure) -> {
-    if (failure != null) {
-        System.err.println(explained(failure));
-    }
-    System.exit(status);
-});
-return 0;
+                if (failure != null) {
+                    System.err.println(explained(failure));
+                }
+                System.exit(status);
+            });
+            return 0;
         }
     }
 
     private static String explained(Throwable failure) {
-    Throwable root = com.google.common.base.Throwables.getRootCause(failure);
-    return "mlv: " + (failure instanceof LakeviewsException ? failure.getMessage() : root instanceof LakeviewsException ? root.getMessage() : "The server did not start: " + root);
-}
+        Throwable root = com.google.common.base.Throwables.getRootCause(failure);
+        return "mlv: "
+                + (failure instanceof LakeviewsException
+                        ? failure.getMessage()
+                        : root instanceof LakeviewsException ? root.getMessage() : "The server did not start: " + root);
+    }
 
-private String configure(Home home, Settings settings, Optional<String> only) throws Exception {
+    private String configure(Home home, Settings settings, Optional<String> only) throws Exception {
         Listener listener = new Listener(settings, port);
         String url = listener.url();
         if (sparkConnect != null) {

@@ -151,9 +151,16 @@ final class MetricsTable {
                 new FilteredColumnarBatch(new DefaultColumnarBatch(rows.size(), SCHEMA, columns), Optional.empty()));
         var target = Transaction.getWriteContext(kernel, state, Map.of());
         // Kernel's own target folder is percent-encoded twice, and so another folder if the path has a space.
-var files = kernel.getParquetHandler()
-    .writeParquetFiles(location.toString(), Transaction.transformLogicalData(kernel, state, batch, Map.of()), target.getStatisticsColumns())
-    .map(file -> new io.delta.kernel.utils.DataFileStatus(file.getPath().replaceFirst(".*/", ""), file.getSize(), file.getModificationTime(), file.getStatistics()));
+        var files = kernel.getParquetHandler()
+                .writeParquetFiles(
+                        location.toString(),
+                        Transaction.transformLogicalData(kernel, state, batch, Map.of()),
+                        target.getStatisticsColumns())
+                .map(file -> new io.delta.kernel.utils.DataFileStatus(
+                        file.getPath().replaceFirst(".*/", ""),
+                        file.getSize(),
+                        file.getModificationTime(),
+                        file.getStatistics()));
         for (PostCommitHook hook : transaction
                 .commit(
                         kernel,

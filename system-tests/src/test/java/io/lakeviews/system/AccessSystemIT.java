@@ -57,7 +57,7 @@ class AccessSystemIT {
                 "mlv.broker.settings.ssl.keystore.location=" + keys,
                 "mlv.broker.settings.ssl.keystore.password=" + SECRET,
                 "kafka.security.protocol=SASL_SSL");
-        
+
         TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
         trust.init(KeyStore.getInstance(keys.toFile(), SECRET.toCharArray()));
         SSLContext tls = SSLContext.getInstance("TLS");

@@ -41,9 +41,13 @@ final class Broker implements AutoCloseable {
     List<ConsumerRecord<String, String>> recent(String topic, int count) {
         try (KafkaConsumer<String, String> consumer =
                 new KafkaConsumer<>(settings, new StringDeserializer(), new StringDeserializer())) {
-            List<TopicPartition> partitions = consumer.partitionsFor(topic).stream()
-                    .map(part -> new TopicPartition(topic, part.partition()))
-                    .toList();
+            List<TopicPartition> partitions =
+                    await()
+                            .pollInSameThread()
+                            .until(() -> consumer.partitionsFor(topic), found -> !found.isEmpty())
+                            .stream()
+                            .map(part -> new TopicPartition(topic, part.partition()))
+                            .toList();
             consumer.assign(partitions);
             consumer.endOffsets(partitions)
                     .forEach((partition, end) -> consumer.seek(partition, Math.max(0, end - count)));

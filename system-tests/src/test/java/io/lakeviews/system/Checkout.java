@@ -1,7 +1,5 @@
 package io.lakeviews.system;
 
-import java.util.HashMap;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -15,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -57,20 +56,34 @@ final class Checkout {
     }
 
     static LocalServer serveTrusting(Path home, Path keyStore, String password) throws IOException {
-    Map<String, String> environment = new HashMap<>(ENVIRONMENT);
-    environment.merge("MLV_JAVA_OPTS", " -Djavax.net.ssl.trustStore=" + keyStore + " -Djavax.net.ssl.trustStorePassword=" + password, String::concat);
-    return new LocalServer(LAUNCHER, home, environment, "--port", "0");
-}
+        Map<String, String> environment = new HashMap<>(ENVIRONMENT);
+        environment.merge(
+                "MLV_JAVA_OPTS",
+                " -Djavax.net.ssl.trustStore=" + keyStore + " -Djavax.net.ssl.trustStorePassword=" + password,
+                String::concat);
+        return new LocalServer(LAUNCHER, home, environment, "--port", "0");
+    }
 
-/** With a new key, and a certificate for 127.0.0.1. */
-static Path keyStore(Path folder, String password) throws IOException, InterruptedException {
-    Path keys = folder.resolve("keys.pfx");
-    succeeds(Path.of(System.getProperty("java.home"), "bin/keytool"), "-genkeypair", "-keyalg", "RSA", "-dname", "CN=localhost",
-        "-ext", "san=ip:127.0.0.1", "-keystore", keys, "-storepass", password);
-    return keys;
-}
+    /** With a new key, and a certificate for 127.0.0.1. */
+    static Path keyStore(Path folder, String password) throws IOException, InterruptedException {
+        Path keys = folder.resolve("keys.pfx");
+        succeeds(
+                Path.of(System.getProperty("java.home"), "bin/keytool"),
+                "-genkeypair",
+                "-keyalg",
+                "RSA",
+                "-dname",
+                "CN=localhost",
+                "-ext",
+                "san=ip:127.0.0.1",
+                "-keystore",
+                keys,
+                "-storepass",
+                password);
+        return keys;
+    }
 
-/** A program that {@code .ci/run} installs. The test is skipped where it is missing. */
+    /** A program that {@code .ci/run} installs. The test is skipped where it is missing. */
     static Path tool(String name) {
         Path program = ROOT.resolve("target/tools/bin").resolve(name);
         assumeTrue(Files.exists(program), name + " is not installed");

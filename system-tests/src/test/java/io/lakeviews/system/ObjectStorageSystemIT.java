@@ -1,7 +1,5 @@
 package io.lakeviews.system;
 
-import org.junit.jupiter.api.BeforeAll;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -27,23 +25,25 @@ import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The lake on Adobe's S3Mock, and on Azurite. Both run on loopback, with credentials made up here. */
 class ObjectStorageSystemIT {
-    private static final String KEY = Base64.getEncoder().encodeToString(UUID.randomUUID().toString().getBytes(UTF_8));
-private static Path keys;
+    private static final String KEY =
+            Base64.getEncoder().encodeToString(UUID.randomUUID().toString().getBytes(UTF_8));
+    private static Path keys;
 
-private Process storage;
+    private Process storage;
 
-/** The two connectors share one TLS context, which reads this once. */
-@BeforeAll
-static void trustTheEmulator(@TempDir Path folder) throws Exception {
-    keys = Checkout.keyStore(folder, KEY);
-    System.setProperty("javax.net.ssl.trustStore", keys.toString());
-    System.setProperty("javax.net.ssl.trustStorePassword", KEY);
-}
+    /** The two connectors share one TLS context, which reads this once. */
+    @BeforeAll
+    static void trustTheEmulator(@TempDir Path folder) throws Exception {
+        keys = Checkout.keyStore(folder, KEY);
+        System.setProperty("javax.net.ssl.trustStore", keys.toString());
+        System.setProperty("javax.net.ssl.trustStorePassword", KEY);
+    }
 
     @AfterEach
     void stop() {
@@ -54,11 +54,23 @@ static void trustTheEmulator(@TempDir Path folder) throws Exception {
 
     @Test
     void runsOnS3(@TempDir Path data) throws Exception {
-int port = Checkout.freePort();
-Path log = data.resolve("access_log.log");
-start(port, Path.of(System.getProperty("java.home"), "bin/java"), "-XX:TieredStopAtLevel=1", "-Djava.io.tmpdir=" + data, "-jar", Checkout.ROOT.resolve("system-tests/target/tools/s3mock.jar"),
-    "--server.address=127.0.0.1", "--server.port=" + port, "--server.ssl.enabled=false", "--com.adobe.testing.s3mock.httpPort=0",
-    "--server.tomcat.accesslog.enabled=true", "--server.tomcat.accesslog.buffered=false", "--server.tomcat.accesslog.rotate=false", "--server.tomcat.accesslog.directory=" + data);
+        int port = Checkout.freePort();
+        Path log = data.resolve("access_log.log");
+        start(
+                port,
+                Path.of(System.getProperty("java.home"), "bin/java"),
+                "-XX:TieredStopAtLevel=1",
+                "-Djava.io.tmpdir=" + data,
+                "-jar",
+                Checkout.ROOT.resolve("system-tests/target/tools/s3mock.jar"),
+                "--server.address=127.0.0.1",
+                "--server.port=" + port,
+                "--server.ssl.enabled=false",
+                "--com.adobe.testing.s3mock.httpPort=0",
+                "--server.tomcat.accesslog.enabled=true",
+                "--server.tomcat.accesslog.buffered=false",
+                "--server.tomcat.accesslog.rotate=false",
+                "--server.tomcat.accesslog.directory=" + data);
         for (String bucket : List.of("lake", "outside")) {
             new ApiClient("http://127.0.0.1:" + port, "").call("PUT", "/" + bucket, null, String.class);
         }
@@ -130,17 +142,47 @@ start(port, Path.of(System.getProperty("java.home"), "bin/java"), "-XX:TieredSto
     void runsOnAzure(@TempDir Path data) throws Exception {
         int port = Checkout.freePort();
         // The connector calls an account outside Azure's own domain "null" in the path of each request.
-start(port, "env", "AZURITE_ACCOUNTS=null:" + KEY, Checkout.tool("azurite-blob"), "--blobHost", "127.0.0.1", "--blobPort", port,
-    "--location", data, "--cert", keys, "--pwd", KEY, "--disableTelemetry", "--skipApiVersionCheck", "--loose", "--silent");
-// The connector takes the account and the kind of service from this name, and connects to the endpoint.
-String lake = "abfss://lake@null.blob.localhost/root";
-Path home = home(
-    Map.of("fs.azure.abfs.endpoint", "127.0.0.1:" + port, "fs.azure.account.hns.enabled", "false", "fs.azure.account.key", KEY,
-        "fs.azure.createRemoteFileSystemDuringInitialization", "true", "fs.azure.skipUserGroupMetadataDuringInitialization", "true", "fs.azure.ssl.channel.mode", "Default_JSSE"),
-    "mlv.server.lake=" + lake);
+        start(
+                port,
+                "env",
+                "AZURITE_ACCOUNTS=null:" + KEY,
+                Checkout.tool("azurite-blob"),
+                "--blobHost",
+                "127.0.0.1",
+                "--blobPort",
+                port,
+                "--location",
+                data,
+                "--cert",
+                keys,
+                "--pwd",
+                KEY,
+                "--disableTelemetry",
+                "--skipApiVersionCheck",
+                "--loose",
+                "--silent");
+        // The connector takes the account and the kind of service from this name, and connects to the endpoint.
+        String lake = "abfss://lake@null.blob.localhost/root";
+        Path home = home(
+                Map.of(
+                        "fs.azure.abfs.endpoint",
+                        "127.0.0.1:" + port,
+                        "fs.azure.account.hns.enabled",
+                        "false",
+                        "fs.azure.account.key",
+                        KEY,
+                        "fs.azure.createRemoteFileSystemDuringInitialization",
+                        "true",
+                        "fs.azure.skipUserGroupMetadataDuringInitialization",
+                        "true",
+                        "fs.azure.ssl.channel.mode",
+                        "Default_JSSE"),
+                "mlv.server.lake=" + lake);
 
-
-try (LocalServer server = Checkout.serveTrusting(home, keys, KEY)) { medallion(server, lake); } }
+        try (LocalServer server = Checkout.serveTrusting(home, keys, KEY)) {
+            medallion(server, lake);
+        }
+    }
 
     private static Lakehouse medallion(LocalServer server, String lake) throws Exception {
         Lakehouse house = new Lakehouse(server.awaitReady(), Places.of(lake), "main");
@@ -165,12 +207,12 @@ try (LocalServer server = Checkout.serveTrusting(home, keys, KEY)) { medallion(s
                 .toArray(String[]::new));
     }
 
-    private void start(int port, Object... command) throws IOException { Path log = Checkout.temporary().resolve("storage.log");
+    private void start(int port, Object... command) throws IOException {
+        Path log = Checkout.temporary().resolve("storage.log");
         storage = new ProcessBuilder(Arrays.stream(command).map(String::valueOf).toList())
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile())
                 .start();
         await().ignoreExceptions().untilAsserted(() -> new Socket("127.0.0.1", port).close());
-        
     }
 }

@@ -1,7 +1,5 @@
 package io.lakeviews.system;
 
-import java.util.stream.Stream;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -15,8 +13,8 @@ import io.lakeviews.contracts.refresh.RefreshPolicy;
 import io.lakeviews.lake.Disk;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** A lake and a database as the first release stored them, under {@code /srv/lakeviews}. */
@@ -75,9 +73,12 @@ class UpgradeSystemIT {
                 .containsExactly("held", "kept", "labels", "raw", "sums");
 
         // The changelog says that a view with COUNT(DISTINCT), as labels is, is rebuilt once.
-assertThat(Stream.of("held", "kept", "raw", "sums").flatMap(view -> house.history("dbo." + view).stream()).map(Run.Step::outcome))
-    .noneMatch(outcome -> outcome.policy() == RefreshPolicy.FULL && outcome.view().version() > 0)
-    .anyMatch(outcome -> outcome.policy() == RefreshPolicy.INCREMENTAL);
+        assertThat(Stream.of("held", "kept", "raw", "sums")
+                        .flatMap(view -> house.history("dbo." + view).stream())
+                        .map(Run.Step::outcome))
+                .noneMatch(outcome ->
+                        outcome.policy() == RefreshPolicy.FULL && outcome.view().version() > 0)
+                .anyMatch(outcome -> outcome.policy() == RefreshPolicy.INCREMENTAL);
         assertThat(house.server()
                         .call("POST", "/api/verify", new NameList(null, null, null, null), Verification[].class))
                 .extracting(Verification::verdict)

@@ -20,9 +20,8 @@ import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.FileAttributeView;
 import java.nio.file.attribute.FileTime;
 import java.nio.file.spi.FileSystemProvider;
-import java.util.ArrayList;
 import java.util.Iterator;
-import java.util.List;
+import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -128,7 +127,8 @@ final class RemoteFiles extends FileSystemProvider {
     public DirectoryStream<Path> newDirectoryStream(Path folder, DirectoryStream.Filter<? super Path> filter)
             throws IOException {
         RemotePath remote = (RemotePath) folder;
-        List<Path> children = new ArrayList<>();
+        // Azure's Blob service may list a folder twice: as a marker, and as a prefix.
+        Set<Path> children = new LinkedHashSet<>();
         for (FileStatus status : remote.store().isAccount(remote.names())
                 ? new FileStatus[0]
                 : RemoteObjects.call(folder, org.apache.hadoop.fs.FileSystem::listStatus)) {

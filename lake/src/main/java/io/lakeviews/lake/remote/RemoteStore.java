@@ -78,8 +78,8 @@ public final class RemoteStore extends FileSystem {
             // Hadoop would close the connectors while the services still stop.
             configuration.setBoolean("fs.automatic.close", false);
             // Its own default would hold a call for a quarter of an hour, and refreshes are retried anyway.
-configuration.setInt("fs.azure.io.retry.max.retries", 3);
-settings.forEach(configuration::set);
+            configuration.setInt("fs.azure.io.retry.max.retries", 3);
+            settings.forEach(configuration::set);
             try {
                 return path.getFileSystem(configuration);
             } catch (IOException e) {

@@ -1,11 +1,10 @@
 package io.lakeviews.support.kafka;
 
+import io.smallrye.common.annotation.Identifier;
+import io.smallrye.reactive.messaging.kafka.KafkaConsumerRebalanceListener;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.util.Collection;
 import java.util.Map;
-
-import io.smallrye.common.annotation.Identifier;
-import io.smallrye.reactive.messaging.kafka.KafkaConsumerRebalanceListener;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.common.TopicPartition;
 
@@ -18,6 +17,8 @@ class RecentMessages implements KafkaConsumerRebalanceListener {
     @Override
     public void onPartitionsAssigned(Consumer<?, ?> consumer, Collection<TopicPartition> assigned) {
         Map<TopicPartition, Long> first = consumer.beginningOffsets(assigned);
-        consumer.endOffsets(assigned).forEach((partition, end) -> consumer.seek(partition, Math.max(first.getOrDefault(partition, 0L), end - MESSAGES)));
+        consumer.endOffsets(assigned)
+                .forEach((partition, end) ->
+                        consumer.seek(partition, Math.max(first.getOrDefault(partition, 0L), end - MESSAGES)));
     }
 }

@@ -1,7 +1,5 @@
 package io.lakeviews.engine.tables;
 
-import io.lakeviews.lake.Places;
-
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.lakeviews.contracts.errors.CommonError;
@@ -20,6 +18,7 @@ import io.lakeviews.engine.spark.Plans;
 import io.lakeviews.lake.DeltaLogFiles;
 import io.lakeviews.lake.Disk;
 import io.lakeviews.lake.Lake;
+import io.lakeviews.lake.Places;
 import io.lakeviews.lake.ViewCommit;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -84,9 +83,10 @@ public final class LakeTables {
                             || file.path().indexOf(':') >= 0)
                     .filter(file -> LEAVES_TABLE.matcher(file.path()).find())
                     .map(file -> file.location(table.root()).normalize())
-// Delta Kernel puts the files of a table whose path has a space under that path's encoded form.
-.filter(file -> !file.startsWith(Places.of(table.root().toString().replace(" ", "%20"))))
-.forEach(file -> paths.confined(file, "A file of " + name));
+                    // Delta Kernel puts the files of a table whose path has a space under that path's encoded form.
+                    .filter(file ->
+                            !file.startsWith(Places.of(table.root().toString().replace(" ", "%20"))))
+                    .forEach(file -> paths.confined(file, "A file of " + name));
             CONFINED.put(table, true);
         }
         return table;
