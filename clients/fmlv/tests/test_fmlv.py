@@ -27,7 +27,7 @@ def rows(frame):
 
 
 def version(spark, table):
-    return max(int(row.version) for row in spark.sql(f"DESCRIBE HISTORY {table}").collect())
+    return max(row.version for row in spark.sql(f"DESCRIBE HISTORY {table}").collect())
 
 
 def test_a_function_becomes_a_view(spark):

@@ -1,5 +1,6 @@
 package io.lakeviews.benchmarks;
 
+import com.google.common.base.Preconditions;
 import io.lakeviews.contracts.names.NameContext;
 import io.lakeviews.engine.delta.Commit;
 import io.lakeviews.engine.delta.DeltaTables;
@@ -90,9 +91,9 @@ final class EnduranceBenchmark {
                 moved.setLong(0, line.getLong(0) % 100_000 + shift);
                 writer.write(moved);
             }
-            tables.commit(new Commit(table.root(), Optional.of(table), "WRITE")
+            Preconditions.checkState(tables.commit(new Commit(table.root(), Optional.of(table), "WRITE")
                             .change(FileChange.replacing(List.of(), writer.finish())))
-                    .orElseThrow();
+                    .isPresent());
         }
     }
 

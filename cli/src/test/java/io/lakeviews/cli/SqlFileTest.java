@@ -1,10 +1,16 @@
 package io.lakeviews.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
+import io.lakeviews.contracts.errors.LakeviewsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -38,6 +44,25 @@ class SqlFileTest {
                 .containsSubsequence("SELECT 1 -- one", ";", "SELECT 2;")
                 .element(14)
                 .isEqualTo("SELECT 2;");
+    }
+
+    @Test
+    void aDamagedNotebookIsReadOrRefusedByName() throws Exception {
+        Random random = new Random(Long.getLong("fuzz.seed", 1));
+        Map<String, String> notebooks = Map.of(
+                "a.ipynb", "{\"cells\": [{\"cell_type\": \"code\", \"source\": [\"%%sql\\n\", \"SELECT 1\"]}]}",
+                "notebook-content.sql",
+                        "-- Fabric notebook source\n-- CELL ****\n-- MAGIC %%sql\nSELECT 1\n-- CELL ****\n");
+        for (int i = 0; i < Integer.getInteger("fuzz.cases", 1000); i++) {
+            String name = i % 2 == 0 ? "a.ipynb" : "notebook-content.sql";
+            byte[] bytes = notebooks.get(name).getBytes(UTF_8);
+            bytes[random.nextInt(bytes.length)] = (byte) random.nextInt();
+            Path file = Files.write(folder.resolve(name), Arrays.copyOf(bytes, bytes.length - random.nextInt(3)));
+            Throwable failure = catchThrowable(() -> SqlFile.read(file, false));
+            if (failure != null) {
+                assertThat(failure).isInstanceOf(LakeviewsException.class).hasMessageContaining(name);
+            }
+        }
     }
 
     @Test

@@ -3,6 +3,8 @@ package io.lakeviews.system;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -18,7 +20,13 @@ import java.net.http.HttpResponse;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.CompletionService;
+import java.util.concurrent.ExecutorCompletionService;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -98,11 +106,29 @@ class RunsIT {
                 .allMatch(i ->
                         house.view("dbo.small" + i).lastRefresh().outcome().policy() == RefreshPolicy.INCREMENTAL));
         assertThat(house.sql("SELECT n FROM small12")).containsExactly("2");
-        assertThat(house.server()
-                        .call("POST", "/api/runs/" + run + "/cancel", null, Run.class)
-                        .status())
-                .isIn(Run.Status.InProgress, Run.Status.Cancelled);
+        // These all wait behind it, and one is too many.
+        ExecutorService callers = Executors.newCachedThreadPool();
+        CompletionService<String> waiting = new ExecutorCompletionService<>(callers);
+        for (int i = 0; i <= 100; i++) {
+            Future<String> unused = waiting.submit(
+                    () -> String.valueOf(catchThrowable(() -> house.sql("REFRESH MATERIALIZED LAKE VIEW long"))));
+        }
+        assertThat(waiting.take().get()).contains("100 scripts are running");
+        callers.shutdown();
+
+        await().until(() -> {
+            Arrays.stream(house.server().get("/api/runs?limit=1000&status=InProgress&trigger=Request", Run[].class))
+                    .forEach(open ->
+                            house.server().call("POST", "/api/runs/" + open.runId() + "/cancel", null, Run.class));
+            return callers.isTerminated();
+        });
         await().until(() -> house.server().get("/api/runs/" + run, Run.class).status() == Run.Status.Cancelled);
+    }
+
+    @Test
+    void refusesARequestPastTheLimit() {
+        assertThatThrownBy(() -> AllInOne.lakehouse("main").sql("SELECT '" + "x".repeat(17 << 20) + "'"))
+                .hasMessageContaining("over 16 MB");
     }
 
     @Test

@@ -132,6 +132,6 @@ STRING
 QUOTED        : '`' (~'`' | '``')* '`';
 WORD          : [A-Z0-9_\u0080-\u009F\u00A1-\uFEFE]+;
 LINE_COMMENT  : '--' ~[\r\n]* -> channel(HIDDEN);
-BLOCK_COMMENT : '/*' (BLOCK_COMMENT | .)*? '*/' -> channel(HIDDEN);
+BLOCK_COMMENT : '/*' { Comments.skip(this); } -> channel(HIDDEN);
 SPACE         : [ \t\r\n\f\u00A0\uFEFF]+ -> channel(HIDDEN);
 OTHER         : .;

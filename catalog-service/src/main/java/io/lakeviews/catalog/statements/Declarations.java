@@ -40,7 +40,7 @@ final class Declarations {
             SqlSession session = new SqlSession(
                     parts,
                     new SqlCall.Session("", file.context(), requireNonNullElse(deployment.variables(), Map.of())));
-            List<Script.Statement> statements = Script.split(file.sql());
+            List<Script.Statement> statements = split(file);
             for (Script.Statement written : statements) {
                 String place = file.path() + ":" + written.line();
                 String start =
@@ -86,6 +86,15 @@ final class Declarations {
     static Deployment.Step broken(String name, String file, LakeviewsException cause) {
         return new Deployment.Step(
                 Deployment.Action.broken, name, file, cause.failure().code() + ": " + cause.getMessage());
+    }
+
+    private List<Script.Statement> split(Deployment.File file) {
+        try {
+            return Script.split(file.sql());
+        } catch (LakeviewsException e) {
+            others.add(broken("", file.path(), e));
+            return List.of();
+        }
     }
 
     private void declare(ViewDefinition view, String place) {

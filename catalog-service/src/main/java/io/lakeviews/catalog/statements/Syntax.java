@@ -24,7 +24,7 @@ import org.antlr.v4.runtime.misc.Interval;
 /** Parses the catalog's own statements, and reads names and texts out of them. */
 final class Syntax {
     private static final int PREFIX_TOKENS = 16;
-    private static final int MAX_NESTING = 200;
+    static final int MAX_NESTING = 200;
     private static final Pattern OURS = Pattern.compile(
             "(?i)((EXPLAIN )?(CREATE (OR REPLACE )?)?|SHOW (CREATE )?|ALTER |DROP |REFRESH )MATERIALIZED .*|(CREATE|DROP) SHORTCUT .*|ALTER (WORKSPACE|LAKEHOUSE) .*|ALTER TABLE \\S+( \\. \\S+)* (UN)?SET TBLPROPERTIES .*|(USE|SET|RESET) .*");
     private static final Pattern ESCAPE = Pattern.compile("(?s)\\\\(u[0-9a-fA-F]{4}|.)");
@@ -33,15 +33,13 @@ final class Syntax {
 
     /** Empty if the statement is Spark's. */
     static Optional<ViewSqlParser.CommandContext> parse(Script.Statement statement) {
-        ViewSqlLexer lexer = new ViewSqlLexer(CharStreams.fromString(statement.text()));
-        lexer.setLine(statement.line());
-        lexer.setCharPositionInLine(statement.column() - 1);
-        CommonTokenStream tokens = new CommonTokenStream(lexer);
+        checkNesting(lexer(statement));
+        CommonTokenStream tokens = new CommonTokenStream(lexer(statement));
         String start = IntStream.rangeClosed(1, PREFIX_TOKENS)
                 .mapToObj(tokens::LT)
                 .map(token -> token.getText().replaceAll("\\s", "_"))
                 .collect(joining(" "));
-        checkNesting(tokens);
+
         if (!OURS.matcher(start).matches()) {
             return Optional.empty();
         }
@@ -145,10 +143,17 @@ final class Syntax {
         return properties;
     }
 
-    private static void checkNesting(CommonTokenStream tokens) {
-        tokens.fill();
+    private static ViewSqlLexer lexer(Script.Statement statement) {
+        ViewSqlLexer lexer = new ViewSqlLexer(CharStreams.fromString(statement.text()));
+        lexer.setLine(statement.line());
+        lexer.setCharPositionInLine(statement.column() - 1);
+        return lexer;
+    }
+
+    /** Keeps no tokens, since a statement may have millions. */
+    private static void checkNesting(ViewSqlLexer lexer) {
         int depth = 0;
-        for (Token token : tokens.getTokens()) {
+        for (Token token = lexer.nextToken(); token.getType() != Token.EOF; token = lexer.nextToken()) {
             depth += token.getText().equals("(") ? 1 : token.getText().equals(")") ? -1 : 0;
             if (depth > MAX_NESTING) {
                 throw error(token, "brackets are nested over " + MAX_NESTING + " deep. Split the query into views");

@@ -99,6 +99,15 @@ class ParserPropertiesTest {
                 .hasMessageContaining("nested over 200");
     }
 
+    @Test
+    void commentsNestAndMustBeClosed() {
+        assertThat(Script.split("/* a /* ; */ ;\n */ x; /* in/*.csv */ y /* */"))
+                .extracting(statement -> statement.line() + statement.text().substring(0, 1))
+                .startsWith("2x", "2y");
+        assertThatThrownBy(() -> Script.split("x; " + "/* ".repeat(1_000_000)))
+                .hasMessageContaining("column 4: this comment is never closed");
+    }
+
     private static Optional<ViewDefinition> read(Script.Statement statement) {
         return Syntax.parse(statement)
                 .filter(ViewSqlParser.CreateViewContext.class::isInstance)

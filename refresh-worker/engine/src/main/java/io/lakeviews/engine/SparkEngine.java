@@ -86,7 +86,9 @@ public final class SparkEngine implements Engine {
         public Engine start(String lake, Path scratch, Map<String, String> settings) {
             Sessions sessions = Sessions.start(scratch, settings);
             ExclusiveLogStore.checkExclusive(Places.of(lake));
-            return new SparkEngine(new Lake(Places.of(lake)), sessions);
+            SparkEngine engine = new SparkEngine(new Lake(Places.of(lake)), sessions);
+            engine.maintenance.execute(() -> WarmUp.run(sessions, scratch.toAbsolutePath()));
+            return engine;
         }
     }
 
@@ -101,6 +103,7 @@ public final class SparkEngine implements Engine {
     private final LoadingCache<String, Lock> locks =
             Caffeine.newBuilder().weakValues().build(id -> new ReentrantLock());
     private final Set<String> awaitingMaintenance = ConcurrentHashMap.newKeySet();
+    private final Set<String> swept = ConcurrentHashMap.newKeySet();
     private final ExecutorService maintenance = Executors.newSingleThreadExecutor(new ThreadFactoryBuilder()
             .setDaemon(true)
             .setNameFormat("maintenance")
@@ -216,7 +219,7 @@ public final class SparkEngine implements Engine {
 
     @Override
     public void serveNotebooks(NotebookAccess access) {
-        notebooks = new ConnectServer(parts, landings, access);
+        notebooks = ConnectServer.start(parts, landings, access);
     }
 
     @Override
@@ -227,8 +230,12 @@ public final class SparkEngine implements Engine {
     @Override
     public void close() {
         Optional.ofNullable(notebooks).ifPresent(ConnectServer::close);
-        MoreExecutors.shutdownAndAwaitTermination(maintenance, Duration.ofSeconds(10));
+        finishMaintenance();
         parts.sessions().close();
+    }
+
+    void finishMaintenance() {
+        MoreExecutors.shutdownAndAwaitTermination(maintenance, Duration.ofSeconds(10));
     }
 
     private Optional<RefreshOutcome> carryOut(RefreshCommand command) {
@@ -265,6 +272,9 @@ public final class SparkEngine implements Engine {
                     awaitingMaintenance.remove(command.viewId());
                     try {
                         new Maintenance(parts).run(home);
+                        if (swept.add(command.viewId())) {
+                            new Maintenance(parts).sweepLeftovers(home);
+                        }
                     } catch (Exception e) { // Scala throws checked exceptions undeclared.
                         LOG.warn(
                                 "Maintenance of {} failed, and is tried again after its next refresh: {}",

@@ -30,7 +30,9 @@ import scala.Option;
 public final class ConnectServer implements AutoCloseable {
     private static volatile @Nullable Function<SparkSession, DeltaNames> names;
 
-    public ConnectServer(EngineParts parts, Landings landings, NotebookAccess access) {
+    private ConnectServer() {}
+
+    public static ConnectServer start(EngineParts parts, Landings landings, NotebookAccess access) {
         names = session -> new DeltaNames(parts, landings, session);
         SparkContext spark = parts.sessions().root().sparkContext();
         SparkEnv.get()
@@ -55,6 +57,7 @@ public final class ConnectServer implements AutoCloseable {
                 .sessionManager()
                 .initializeBaseSession(() -> base);
         SparkConnectService.start(spark);
+        return new ConnectServer();
     }
 
     /** Spark makes a session's catalog by reflection, so the catalog has to ask. */

@@ -1,6 +1,5 @@
 package io.lakeviews.engine.notebooks;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import io.lakeviews.contracts.api.SqlCall;
 import io.lakeviews.contracts.api.SqlReply;
@@ -18,6 +17,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.FunctionIdentifier;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -36,7 +36,6 @@ import org.apache.spark.sql.execution.LocalTableScanExec;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
-import org.apache.spark.unsafe.types.UTF8String;
 import scala.Option;
 import scala.collection.immutable.Seq;
 
@@ -117,7 +116,8 @@ record NotebookParser(SparkSession session, ParserInterface spark, Function<SqlC
     /** fmlv sends a bare plan, to which this session's part is added. */
     private String completed(String sql) {
         Matcher bare = DataFrameQuery.TEXT.matcher(sql);
-        if (!bare.find()) {
+        // What SHOW CREATE gives is whole already: the Base64 of JSON starts so, and that of a plan cannot.
+        if (!bare.find() || bare.group(1).startsWith("eyJ")) {
             refuseTemporary(SOURCE.matcher(sql).results().map(source -> List.of(source.group(1))));
             return sql;
         }
@@ -158,16 +158,29 @@ record NotebookParser(SparkSession session, ParserInterface spark, Function<SqlC
                     .catalogManager()
                     .setCurrentNamespace(new String[] {context.workspace(), context.lakehouse(), context.schema()});
         }
-        return asText(Iterables.getLast(reply.results(), SqlResult.EMPTY));
+        return asPlan(
+                reply.results().isEmpty()
+                        ? SqlResult.EMPTY
+                        : reply.results().get(reply.results().size() - 1));
     }
 
-    private static LogicalPlan asText(SqlResult result) {
+    /** Only whole numbers and Booleans come back from JSON as they were. All else is text. */
+    private static LogicalPlan asPlan(SqlResult result) {
         Seq<Attribute> columns = Scala.seq(result.columns().stream()
-                .map(column -> Expressions.column(column.name(), DataTypes.StringType))
+                .map(column -> Expressions.column(
+                        column.name(),
+                        column.type().matches("boolean|int|bigint")
+                                ? DataType.fromDDL(column.type())
+                                : DataTypes.StringType))
                 .toList());
         Seq<InternalRow> rows = Scala.seq(result.rows().stream()
-                .map(row -> new GenericInternalRow(row.stream()
-                        .map(cell -> cell == null ? null : UTF8String.fromString(cell.toString()))
+                .map(row -> new GenericInternalRow(IntStream.range(0, row.size())
+                        .mapToObj(i -> row.get(i) == null
+                                ? null
+                                : Expressions.cast(
+                                                Expressions.literal(String.valueOf(row.get(i))),
+                                                columns.apply(i).dataType())
+                                        .eval(InternalRow.empty()))
                         .toArray()))
                 .toList());
         return new CommandResult(

@@ -9,6 +9,7 @@ import io.lakeviews.engine.delta.DeletionVectors;
 import io.lakeviews.engine.delta.FileChange;
 import io.lakeviews.engine.delta.TableState;
 import io.lakeviews.engine.run.Runner;
+import io.lakeviews.engine.tables.LakeTables;
 import io.lakeviews.engine.write.Leftovers;
 import io.lakeviews.engine.write.Manifests;
 import io.lakeviews.engine.write.Stored;
@@ -41,6 +42,15 @@ public final class Maintenance {
         this.parts = parts;
     }
 
+    /** For a view that this process has just taken over, perhaps from one that died while it wrote. */
+    public void sweepLeftovers(ViewHome home) {
+        parts.tables()
+                .latest(home.table())
+                .filter(LakeTables::isView)
+                .ifPresent(view -> Leftovers.sweep(parts.tables(), view));
+        parts.tables().latest(home.landing()).ifPresent(landing -> Leftovers.sweep(parts.tables(), landing));
+    }
+
     /** The caller keeps this process's refreshes of the view out meanwhile. */
     public void run(ViewHome home) {
         try (Runner runner = parts.runner(Map.of())) {
@@ -59,7 +69,6 @@ public final class Maintenance {
                 if (upkeep.checkpointIfDue(compacted)
                         || progress.get().outcome().policy() == RefreshPolicy.FULL) {
                     sweep(home, compacted);
-                    Leftovers.sweep(parts.tables(), compacted);
                 }
                 vacuumDaily(compacted, home.hidden().resolve("vacuumed"));
             }

@@ -91,7 +91,7 @@ class FailedAttemptsTest {
         Path running = lake.file("Tables/dbo/v/part-0123456789ab_running.parquet", "rows");
         Files.setLastModifiedTime(running, FileTime.from(Instant.now().plusSeconds(60)));
 
-        view.refresh(Reason.FULL_REQUESTED);
+        TestSpark.DISTRIBUTED.execute(view.command(RefreshCommand.Action.REBUILD));
 
         await().until(() -> !Files.exists(dead));
         assertThat(running).exists();
