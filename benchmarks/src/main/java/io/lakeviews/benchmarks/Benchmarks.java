@@ -38,14 +38,14 @@ public final class Benchmarks {
                             names = "--cases",
                             split = ",",
                             description =
-                                    "Of full, append, fresh, scattered, large and constraints. Default: all but the last, or the first two above scale 1.")
+                                    "Of full, append, fresh, scattered, large, bulk and constraints. Default: the first five, or the first two above scale 1.")
                     @Nullable
                     List<String> cases,
             @Option(
                             names = "--shares",
                             defaultValue = "30",
                             split = ",",
-                            description = "The percentages of rows that the case large updates.")
+                            description = "The percentages of rows that the case large updates, and bulk appends.")
                     List<Integer> shares,
             @Option(names = "--rounds", defaultValue = "16", description = "Of appends; the first half is warm-up.")
                     int rounds)
@@ -67,6 +67,7 @@ public final class Benchmarks {
                     case "scattered" -> benchmark.scattered(Math.max(2, rounds / 5));
                     case "constraints" -> benchmark.constraints(rounds);
                     case "large" -> shares.forEach(benchmark::large);
+                    case "bulk" -> shares.forEach(benchmark::bulk);
                     case "fresh" -> benchmark.freshness(Math.max(2, rounds / 2));
                     default -> throw new IllegalArgumentException("There is no case " + name);
                 }

@@ -132,20 +132,34 @@ final class ViewsBenchmark {
         }
     }
 
-    /** Nobody would MERGE so much, so the other contestant is the recompute. */
     void large(int percent) {
-        bench.spark.sql("UPDATE " + bench.delta("lineitem")
-                + " SET l_quantity = l_quantity + 1, l_suppkey = l_suppkey + 1 WHERE (l_partkey + "
-                + random.nextInt(100) + ") % 100 < " + percent);
-        Timings.header(
-                percent + "% of the table updated (ms, one run)",
-                "view",
-                "Lakeviews",
-                "reason",
-                "Spark full",
-                "our time / Spark's");
+        againstRecompute(
+                percent + "% of the table updated",
+                "UPDATE " + bench.delta("lineitem") + " SET l_quantity = l_quantity + 1, l_suppkey = l_suppkey + 1"
+                        + share(percent));
+    }
+
+    void bulk(int percent) {
+        againstRecompute(percent + "% appended", moreLines("") + share(percent) + " AND l_linenumber < 10");
+    }
+
+    private String share(int percent) {
+        return " WHERE (l_partkey + " + random.nextInt(100) + ") % 100 < " + percent;
+    }
+
+    /** Copies lines under new line numbers. */
+    private String moreLines(String hint) {
+        return "INSERT INTO " + bench.delta("lineitem") + " SELECT " + hint + " l_orderkey, l_partkey, l_suppkey + 1, "
+                + 10 * ++batch + " + l_linenumber, * EXCEPT (l_orderkey, l_partkey, l_suppkey, l_linenumber) FROM "
+                + bench.delta("lineitem");
+    }
+
+    /** Nobody would MERGE so much, so the other contestant is the recompute. */
+    private void againstRecompute(String title, String change) {
+        bench.spark.sql(change);
+        Timings.header(title + " (ms, one run)", "view", "Lakeviews", "reason", "Spark full", "our time / Spark's");
         views.forEach((view, hand) -> {
-            String label = percent + "% " + view.name();
+            String label = title + view.name();
             time("ours " + label, () -> bench.sql("REFRESH MATERIALIZED LAKE VIEW " + view.name()));
             time(label, hand::recompute);
             Timings.row(
@@ -259,11 +273,8 @@ final class ViewsBenchmark {
     /** More lines for a run of neighbouring orders. */
     private void append() {
         long first = 1 + (long) (random.nextDouble() * (lastOrder - 4 * CHANGED_ROWS));
-        bench.spark.sql("INSERT INTO " + bench.delta("lineitem")
-                + " SELECT /*+ COALESCE(1) */ l_orderkey, l_partkey, l_suppkey + 1, " + 10 * ++batch
-                + " + l_linenumber, * EXCEPT (l_orderkey, l_partkey, l_suppkey, l_linenumber) FROM "
-                + bench.delta("lineitem") + " WHERE l_linenumber < 10 AND l_orderkey BETWEEN " + first + " AND "
-                + (first + 2 * CHANGED_ROWS) + " ORDER BY l_orderkey LIMIT " + CHANGED_ROWS);
+        bench.spark.sql(moreLines("/*+ COALESCE(1) */") + " WHERE l_linenumber < 10 AND l_orderkey BETWEEN " + first
+                + " AND " + (first + 2 * CHANGED_ROWS) + " ORDER BY l_orderkey LIMIT " + CHANGED_ROWS);
     }
 
     private void compare() {

@@ -1,7 +1,6 @@
 package io.lakeviews.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
 import com.sun.jdi.Bootstrap;
@@ -200,7 +199,13 @@ final class Faults {
                     .forEach(other -> other.getValue().dispose());
             step.on(held);
         } finally {
-            attached.values().forEach(machine -> catchThrowable(machine::dispose));
+            for (VirtualMachine machine : attached.values()) {
+                try {
+                    machine.dispose();
+                } catch (com.sun.jdi.VMDisconnectedException gone) {
+                    // It was killed, or let go already.
+                }
+            }
         }
     }
 

@@ -12,6 +12,7 @@ import io.lakeviews.lake.ExclusiveLogStore;
 import io.lakeviews.lake.Places;
 import io.lakeviews.lake.remote.RemoteStore;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -213,6 +214,6 @@ class ObjectStorageSystemIT {
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile())
                 .start();
-        await().ignoreExceptions().untilAsserted(() -> new Socket("127.0.0.1", port).close());
+        await().ignoreExceptions().untilAsserted(() -> new Socket(InetAddress.getLoopbackAddress(), port).close());
     }
 }

@@ -14,6 +14,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -40,6 +41,7 @@ public final class DeltaTables {
             .build();
     private final Cache<CommitFile, LogEntry> entries = Caffeine.newBuilder()
             .maximumWeight(KEPT_FILES / 20)
+            .expireAfterAccess(Duration.ofSeconds(20))
             .<CommitFile, LogEntry>weigher(
                     (file, entry) -> 20 + entry.added().size() + entry.removed().size())
             .build();

@@ -70,10 +70,13 @@ public record KeepLeadingRows(Operator input, List<SortOrder> order, int limit, 
             LogicalPlan scan = stored.scan(pass.scanner(), output(), positioned, Lookup.EVERYTHING);
             List<InternalRow> old = runner.collect(scan);
             LogicalPlan oldRows = Plans.local(Plans.output(scan), old);
+            // With nothing deleted, only the first of the new rows can get in.
+            LogicalPlan changed = change.onlyInserts()
+                    ? Plans.local(Plans.output(change.plan()), runner.collect(first(change.plan(), order, capacity())))
+                    : change.plan();
             Rows net = Netting.cancel(
                     runner,
-                    runner.run(Plans.union(
-                            List.of(Change.signed(Plans.project(oldRows, input.output()), 1), change.plan()))),
+                    runner.run(Plans.union(List.of(Change.signed(Plans.project(oldRows, input.output()), 1), changed))),
                     input.output());
             List<InternalRow> leading = runner.collect(
                     first(Plans.project(new Filter(Change.IS_INSERT, net.plan()), input.output()), order, capacity()));

@@ -34,7 +34,10 @@ import java.util.stream.Stream;
 public final class Maintenance {
     private static final Duration VACUUM_INTERVAL = Duration.ofDays(1);
     /** Lets a query of the quarantine finish. */
-    private static final Duration STATE_RETENTION = Duration.ofMinutes(10);
+    private static final Duration QUARANTINE_RETENTION = Duration.ofMinutes(10);
+
+    /** Nobody else reads a stage. This only allows for coarse file times. */
+    private static final Duration STAGE_RETENTION = Duration.ofSeconds(3);
 
     private final EngineParts parts;
 
@@ -106,8 +109,8 @@ public final class Maintenance {
                         DeletionVectors.location(home.state(), file).ifPresent(live::add);
                     }
                 });
-        Instant before =
-                Disk.modified(DeltaLogFiles.commit(view.root(), view.version())).minus(STATE_RETENTION);
+        Instant before = Disk.modified(DeltaLogFiles.commit(view.root(), view.version()))
+                .minus(progress.quarantine() == null ? STAGE_RETENTION : QUARANTINE_RETENTION);
         Disk.children(home.state()).stream()
                 .filter(file -> !live.contains(file) && Disk.modified(file).isBefore(before))
                 .forEach(Disk::deleteQuietly);

@@ -79,7 +79,7 @@ record RefreshDecision(Explained why, List<Pass.Source> sources) {
             long total =
                     sources.stream().mapToLong(source -> source.state().rows()).sum();
             if (!"incremental".equals(command.properties().get(ViewProperties.REFRESH_POLICY))
-                    && RefreshCost.favoursFull(inserted, deleted, total)) {
+                    && RefreshCost.favoursFull(plan.root(), inserted, deleted, total)) {
                 throw new FullRefreshNeeded(
                         Reason.CHEAPER_IN_FULL,
                         moved + ", writing " + inserted + " rows and removing " + deleted + ". Reading all " + total

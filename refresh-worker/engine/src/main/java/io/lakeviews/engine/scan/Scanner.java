@@ -82,7 +82,7 @@ public final class Scanner {
     public Scanner(SparkSession session) {
         this.session = session;
         this.readers = Caffeine.newBuilder()
-                .maximumSize(1000)
+                .maximumSize(300)
                 .build(key -> new ParquetFileFormat()
                         .buildReaderWithPartitionValues(
                                 session,

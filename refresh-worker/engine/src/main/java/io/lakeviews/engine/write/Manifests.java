@@ -9,6 +9,7 @@ import io.lakeviews.lake.Disk;
 import io.lakeviews.lake.Formats;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
@@ -21,6 +22,7 @@ public final class Manifests {
     private static final int FORMAT = 1;
     private static final Cache<Path, Stored.Table> KNOWN = Caffeine.newBuilder()
             .maximumWeight(500_000)
+            .expireAfterAccess(Duration.ofSeconds(20))
             .<Path, Stored.Table>weigher((file, table) -> 50 + table.files().size())
             .build();
 
