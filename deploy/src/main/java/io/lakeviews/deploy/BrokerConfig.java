@@ -7,7 +7,7 @@ import java.util.Map;
 /** The embedded broker. It is read before Quarkus starts. */
 @ConfigMapping(prefix = "mlv.broker")
 public interface BrokerConfig {
-    /** Its port on loopback. 0 takes a free one at each start. */
+    /** The embedded broker's port on loopback. 0 takes a free one at each start. */
     @WithDefault("0")
     int port();
 

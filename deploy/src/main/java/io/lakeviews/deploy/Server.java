@@ -144,7 +144,7 @@ public final class Server implements Callable<Integer> {
 
     private String configure(Home home, Settings settings, Optional<String> only) throws Exception {
         Listener listener = new Listener(settings, port);
-        String url = listener.url();
+        String url = settings.orElse("mlv.server.address", listener::url);
         if (sparkConnect != null) {
             if (only.isPresent()
                     && (!only.get().equals("worker")
@@ -173,7 +173,6 @@ public final class Server implements Callable<Integer> {
         settings.orElse(
                 "mlv.worker.scratch", () -> home.state().resolve("scratch").toString());
         settings.orElse("mlv.worker.address", () -> url);
-        settings.orElse("mlv.catalog.address", () -> url);
         return url;
     }
 

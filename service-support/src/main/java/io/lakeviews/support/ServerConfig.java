@@ -3,6 +3,7 @@ package io.lakeviews.support;
 import io.lakeviews.lake.Lake;
 import io.lakeviews.lake.Places;
 import io.smallrye.config.ConfigMapping;
+import java.net.URI;
 import java.util.Optional;
 import java.util.Set;
 
@@ -15,6 +16,9 @@ public interface ServerConfig {
     default Lake openLake() {
         return new Lake(Places.of(lake()));
     }
+
+    /** The URL at which the other processes reach this one. By default from its host and port. */
+    URI address();
 
     /** The admin token. Services also use it to call each other. By default the home's `token`. */
     String token();

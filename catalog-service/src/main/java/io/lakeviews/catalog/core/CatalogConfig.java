@@ -2,14 +2,11 @@ package io.lakeviews.catalog.core;
 
 import io.smallrye.config.ConfigMapping;
 import io.smallrye.config.WithDefault;
-import java.net.URI;
 import java.time.Duration;
 
 /** The catalog's limits and timers. */
 @ConfigMapping(prefix = "mlv.catalog")
 public interface CatalogConfig {
-    /** Where the other catalogs reach this one. By default its own URL. */
-    URI address();
 
     /** The most rows in a statement's result. */
     @WithDefault("10000")

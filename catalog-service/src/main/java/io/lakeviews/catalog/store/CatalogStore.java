@@ -2,7 +2,6 @@ package io.lakeviews.catalog.store;
 
 import static java.util.stream.Collectors.joining;
 
-import io.lakeviews.catalog.core.CatalogConfig;
 import io.lakeviews.contracts.api.DefinitionChange;
 import io.lakeviews.contracts.api.Run;
 import io.lakeviews.contracts.json.Json;
@@ -50,9 +49,9 @@ public class CatalogStore {
     private final Ordinals places = new Ordinals();
     private final Lease lease;
 
-    CatalogStore(ServerConfig config, CatalogConfig catalog) {
+    CatalogStore(ServerConfig config) {
         this.database = new Database(config, "catalog");
-        this.lease = new Lease(database, catalog.address());
+        this.lease = new Lease(database, config.address());
     }
 
     public Lease lease() {

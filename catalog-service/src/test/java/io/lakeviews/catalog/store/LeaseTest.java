@@ -16,6 +16,7 @@ import org.junit.jupiter.api.Test;
 class LeaseTest {
     private record Settings(
             String lake,
+            URI address,
             String token,
             Optional<String> readToken,
             Set<Service> services,
@@ -29,6 +30,7 @@ class LeaseTest {
         try (Database database = new Database(
                 new Settings(
                         "",
+                        URI.create(""),
                         "",
                         Optional.empty(),
                         Set.of(),

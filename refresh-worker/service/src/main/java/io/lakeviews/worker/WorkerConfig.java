@@ -15,7 +15,7 @@ public interface WorkerConfig {
     /** Where Spark keeps shuffle and spill files. By default in the home. */
     Path scratch();
 
-    /** The base URL at which the catalog reaches this worker. By default its own URL. */
+    /** The base URL at which the catalog reaches this worker. By default `mlv.server.address`. */
     URI address();
 
     /** The loopback port of Spark Connect. `--spark-connect` sets it. */
