@@ -1,7 +1,6 @@
 package io.lakeviews.worker;
 
 import io.lakeviews.contracts.api.SqlCall;
-import io.lakeviews.contracts.api.SqlReply;
 import io.lakeviews.contracts.engine.Engine;
 import io.lakeviews.contracts.engine.EngineSetting;
 import io.lakeviews.contracts.engine.NotebookAccess;
@@ -16,7 +15,6 @@ import jakarta.annotation.PreDestroy;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.Default;
-import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -114,10 +112,10 @@ class EngineHost implements HealthCheck {
         }
     }
 
-    private SqlReply runInCatalog(SqlCall call) {
-        HttpResponse<String> reply =
-                peers.askCatalog(worker.catalog().orElse(worker.address()).resolve("/api/sql"), call);
-        // The reply to a failed statement has its error too.
-        return Json.read(reply.body(), SqlReply.class);
+    /** The reply to a failed statement has its error too. */
+    private String runInCatalog(String call) {
+        return peers.askCatalog(
+                        worker.catalog().orElse(worker.address()).resolve("/api/sql"), Json.read(call, SqlCall.class))
+                .body();
     }
 }

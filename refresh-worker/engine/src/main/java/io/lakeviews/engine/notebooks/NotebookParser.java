@@ -8,13 +8,14 @@ import io.lakeviews.contracts.errors.ErrorCategory;
 import io.lakeviews.contracts.errors.Failure;
 import io.lakeviews.contracts.errors.LakeviewsException;
 import io.lakeviews.contracts.errors.ViewError;
+import io.lakeviews.contracts.json.Json;
 import io.lakeviews.contracts.names.NameContext;
 import io.lakeviews.engine.dataframes.DataFrameQuery;
 import io.lakeviews.engine.spark.Expressions;
 import io.lakeviews.engine.spark.Scala;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -40,7 +41,7 @@ import scala.Option;
 import scala.collection.immutable.Seq;
 
 /** Spark's parser, except that the statements which are the catalog's go there, and come back as their results. */
-record NotebookParser(SparkSession session, ParserInterface spark, Function<SqlCall, SqlReply> catalog)
+record NotebookParser(SparkSession session, ParserInterface spark, UnaryOperator<String> catalog)
         implements ParserInterface {
     /** Spark can parse these, but they are about schemas, or may be about a view. */
     private static final Pattern FOR_CATALOG = Pattern.compile(
@@ -141,13 +142,16 @@ record NotebookParser(SparkSession session, ParserInterface spark, Function<SqlC
     private LogicalPlan inCatalog(String sql) {
         Map<String, String> variables =
                 Maps.filterKeys(Scala.map(session.conf().getAll()), key -> !key.startsWith("spark."));
-        SqlReply reply = catalog.apply(new SqlCall(
-                sql,
-                null,
-                null,
-                null,
-                null,
-                new SqlCall.Session(session.sessionUUID(), ConnectServer.context(session), Map.copyOf(variables))));
+        SqlReply reply = Json.read(
+                catalog.apply(Json.write(new SqlCall(
+                        sql,
+                        null,
+                        null,
+                        null,
+                        null,
+                        new SqlCall.Session(
+                                session.sessionUUID(), ConnectServer.context(session), Map.copyOf(variables))))),
+                SqlReply.class);
         if (reply.code() != null) {
             throw new LakeviewsException(
                     new Failure(reply.code(), ErrorCategory.USER, reply.code() + ": " + reply.message()), null);
