@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Calls a server's HTTP API. Failures are {@link LakeviewsException}s with the server's code. */
 public final class ApiClient {
+    private static final int MAX_REQUEST_BYTES = 16 << 20;
+
     private final String url;
     private final String token;
 
@@ -71,6 +73,7 @@ public final class ApiClient {
 
     /** Not the newer HTTP client, which takes a third of a second to start. */
     private Reply send(String method, String path, @Nullable Object body) {
+        byte[] content = body == null ? new byte[0] : Json.write(body).getBytes(UTF_8);
         try {
             HttpURLConnection connection =
                     (HttpURLConnection) URI.create(url + path).toURL().openConnection();
@@ -82,7 +85,7 @@ public final class ApiClient {
                 connection.setRequestProperty("Content-Type", "application/json");
                 connection.setDoOutput(true);
                 try (OutputStream out = connection.getOutputStream()) {
-                    out.write(body == null ? new byte[0] : Json.write(body).getBytes(UTF_8));
+                    out.write(content);
                 }
             }
             int status = connection.getResponseCode();
@@ -90,6 +93,10 @@ public final class ApiClient {
                 return new Reply(status, in == null ? "" : new String(in.readAllBytes(), UTF_8));
             }
         } catch (IOException | IllegalArgumentException e) {
+            // The server hangs up on a request that is too large, perhaps before its refusal has been read.
+            if (content.length > MAX_REQUEST_BYTES) {
+                return new Reply(413, "");
+            }
             throw new LakeviewsException(
                     CommonError.UNAVAILABLE,
                     "No answer from " + url + " (" + e.getMessage()

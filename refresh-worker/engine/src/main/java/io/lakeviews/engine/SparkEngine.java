@@ -224,7 +224,9 @@ public final class SparkEngine implements Engine {
 
     @Override
     public boolean isRunning() {
-        return !parts.sessions().root().sparkContext().isStopped();
+        // Spark also stops itself when the process ends.
+        return !parts.sessions().root().sparkContext().isStopped()
+                || org.apache.spark.util.ShutdownHookManager.inShutdown();
     }
 
     @Override

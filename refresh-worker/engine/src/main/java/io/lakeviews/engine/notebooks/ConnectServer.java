@@ -24,7 +24,6 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.classic.SparkSession;
 import org.apache.spark.sql.connect.service.SparkConnectService;
 import org.jspecify.annotations.Nullable;
-import scala.Option;
 
 /** Spark's own Connect server, with sessions that know the lake. A process has at most one. */
 public final class ConnectServer implements AutoCloseable {
@@ -77,7 +76,10 @@ public final class ConnectServer implements AutoCloseable {
 
     @Override
     public void close() {
-        SparkConnectService.stop(Option.empty(), Option.empty());
+        // The service's own stop needs Spark, which may have stopped first.
+        org.apache.spark.sql.connect.service.SparkConnectService$.MODULE$
+                .server()
+                .shutdownNow();
     }
 
     /** Resolves the reads that are not of a Delta table: plain folders, and a view's quarantine or files. */
