@@ -122,6 +122,11 @@ public final class TestLake {
             return this;
         }
 
+        /** The next refresh plans the query anew, as another worker would. */
+        public View replanned() {
+            return with("plans", Long.toString(SEQUENCE.incrementAndGet()));
+        }
+
         public View check(String rule, String condition, Constraint.Action action) {
             constraints.add(new Constraint(rule, condition, action));
             return this;

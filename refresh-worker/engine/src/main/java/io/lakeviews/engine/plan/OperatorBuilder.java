@@ -67,6 +67,13 @@ final class OperatorBuilder {
         if (whole.inputs().isEmpty()) {
             return whole;
         }
+        Optional<LogicalPlan> ordered = node instanceof Aggregate top ? DistinctSets.ordered(top) : Optional.empty();
+        if (ordered.isPresent()) {
+            return build(ordered.get());
+        }
+        if (node instanceof Expand expand && DistinctSets.numbering(expand).isPresent()) {
+            throw unsupported("these DISTINCT aggregates");
+        }
         if (node instanceof Aggregate aggregate && !AggregateSplit.isSplit(aggregate)) {
             return build(AggregateSplit.split(aggregate));
         }

@@ -57,6 +57,9 @@ import org.apache.spark.sql.types.StructType;
 /** Turns a definition into a {@link ViewPlan}, and keeps the plans. Thread-safe. */
 public final class ViewCompiler {
     private static final int KEPT_PLANS = 5000;
+    /** Spark orders more by hash when it turns a subquery into joins, so stored rows would not fit the next plan. */
+    private static final int MAX_CORRELATED_COLUMNS = 4;
+
     private static final List<String> EXCLUDED_RULES = Stream.of(
                     "catalyst.optimizer.LimitPushDown",
                     "catalyst.optimizer.LimitPushDownThroughWindow",
@@ -188,7 +191,7 @@ public final class ViewCompiler {
             alwaysFull = Optional.of(new Explained(Reason.POLICY_FULL, ViewProperties.REFRESH_POLICY + " is full."));
         }
         try {
-            root = alwaysFull.isPresent() ? root : maintained(new OperatorBuilder(reads).build(optimised));
+            root = alwaysFull.isPresent() ? root : maintained(query, new OperatorBuilder(reads).build(optimised));
         } catch (FullRefreshNeeded e) {
             alwaysFull = Optional.of(e.explained());
         }
@@ -229,7 +232,16 @@ public final class ViewCompiler {
         return new Compiled(plan, instant, clock.use());
     }
 
-    private static Operator maintained(Operator root) {
+    private static Operator maintained(LogicalPlan query, Operator root) {
+        if (root.tree().stream().anyMatch(Stage.class::isInstance)
+                && Trees.expressions(query)
+                        .anyMatch(part -> part instanceof SubqueryExpression subquery
+                                && subquery.references().size() > MAX_CORRELATED_COLUMNS)) {
+            throw new FullRefreshNeeded(
+                    Reason.UNSUPPORTED_OPERATOR,
+                    "A subquery uses over " + MAX_CORRELATED_COLUMNS
+                            + " columns of its outer query, and the view stores groups or windows. Write it as a join.");
+        }
         for (Operator operator : root.tree()) {
             if (operator instanceof RecomputeAffectedKeys stage
                     && stage.inputKeys().isEmpty()

@@ -22,6 +22,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The cases in which an incremental refresh is easily wrong. */
 class TrapsTest {
@@ -34,6 +35,36 @@ class TrapsTest {
         lake.execute("DELETE FROM t WHERE id = 1");
         view.refresh(SOURCE_CHANGED);
         assertThat(view.rows("*")).containsExactly("same", "same");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SELECT k, count(DISTINCT a) AS x, count(DISTINCT b) AS y, sum(DISTINCT c) AS z, max(c) AS m FROM t GROUP BY k",
+                "SELECT count(DISTINCT a) AS x, count(DISTINCT b) FILTER (WHERE c > 3) AS y, count(DISTINCT 1) AS z, count(DISTINCT 2) AS w FROM t",
+                "SELECT count(DISTINCT k, a, b, c, a + 1, b + 1) AS x FROM t",
+                "SELECT k AS gid, count(DISTINCT a) AS x, count(DISTINCT b) AS y FROM t GROUP BY ROLLUP (k)",
+                "SELECT c, (SELECT sum(u.c) FROM t u WHERE u.k <= o.k AND u.a < o.a AND u.b <> o.b AND u.c < o.c) AS s FROM t o"
+            })
+    void everyPlanOfAQueryReadsTheSameStoredRows(String query) {
+        String rows = "SELECT id % 2 AS k, id % 3 AS a, id % 7 + 10 AS b, id AS c FROM range(";
+        lake.execute("CREATE TABLE t AS " + rows + "9)");
+        var view = lake.view("v", query).build();
+        for (int round = 1; round <= 3; round++) {
+            lake.execute("INSERT INTO t " + rows + round + ", " + (9 + round) + ")");
+            view.replanned().refreshAndCompare(SOURCE_CHANGED);
+        }
+    }
+
+    @Test
+    void storesNothingForASubqueryWhoseColumnsSparkOrdersByHash() {
+        lake.execute(
+                "CREATE TABLE t AS SELECT id AS a, id % 2 AS b, id % 3 AS c, id % 4 AS d, id % 5 AS e FROM range(9)");
+        var view = lake.view(
+                        "v", "SELECT a, (SELECT sum(a) FROM t u WHERE u.a < t.a + t.b - t.c + t.d - t.e) AS s FROM t")
+                .build();
+        lake.execute("INSERT INTO t VALUES (1, 2, 3, 4, 5)");
+        view.replanned().refreshAndCompare(Reason.UNSUPPORTED_OPERATOR);
     }
 
     @Test
