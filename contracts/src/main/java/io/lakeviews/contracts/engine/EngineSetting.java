@@ -22,6 +22,11 @@ public enum EngineSetting {
             "400000",
             "A step with fewer input rows runs on the worker's own thread, and not as a Spark job."),
     LOCAL_ROWS("mlv.refresh.local-rows", "200000", "A step's result with fewer rows is held in the worker's memory."),
+    CACHE_SHARE(
+            "mlv.refresh.cache-percent",
+            "10",
+            "The share of a worker's heap for the columns in which refreshes look rows up. 0 keeps none."),
+    CACHE_FILE_ROWS("mlv.refresh.cache-file-rows", "50000", "A file with fewer rows is not kept in that cache."),
     PYTHON("mlv.python.enabled", "false", "Whether views may run Python UDFs. `--spark-connect` turns it on.");
 
     private final String key;

@@ -111,7 +111,7 @@ public final class SparkEngine implements Engine {
 
     public SparkEngine(Lake lake, Sessions sessions) {
         DeltaTables tables = new DeltaTables(LocalDisk.hadoop());
-        Scanner scanner = new Scanner(sessions.root());
+        Scanner scanner = new Scanner(sessions.root(), sessions.operatorSettings());
         List<Path> roots = Splitter.on(',')
                 .trimResults()
                 .omitEmptyStrings()
@@ -286,6 +286,7 @@ public final class SparkEngine implements Engine {
                     return home;
                 }));
             }
+            maintenance.execute(() -> parts.scanner().fillCache(maintenance::isShutdown));
         }
         return outcome;
     }

@@ -29,6 +29,9 @@ public final class TestSpark {
     /** Takes every change for a large one. */
     public static final SparkEngine DISTRIBUTED =
             new SparkEngine(LAKE, SESSIONS.with(Map.of("mlv.refresh.driver-rows", "0", "mlv.refresh.local-rows", "0")));
+    /** Takes every file for a large one. */
+    public static final SparkEngine CACHING = new SparkEngine(
+            LAKE, SESSIONS.with(Map.of("mlv.refresh.cache-file-rows", "0", "mlv.sql.direct-rows", "0")));
 
     static {
         Runtime.getRuntime().addShutdownHook(new Thread(() -> Disk.deleteQuietly(HOME)));

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
+import com.google.common.collect.Sets;
 import io.lakeviews.engine.delta.DataFile;
 import io.lakeviews.engine.delta.Layout;
 import io.lakeviews.engine.spark.Expressions;
@@ -11,6 +12,7 @@ import io.lakeviews.engine.spark.Plans;
 import io.lakeviews.engine.spark.Scala;
 import io.lakeviews.engine.spark.Trees;
 import io.lakeviews.engine.storage.LocalDisk;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -18,6 +20,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -32,6 +36,7 @@ import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.classic.SparkSession;
+import org.apache.spark.sql.connector.read.PartitionReader;
 import org.apache.spark.sql.execution.datasources.DataSourceStrategy$;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
@@ -43,6 +48,7 @@ import org.apache.spark.sql.types.Metadata;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
 import scala.Option;
 import scala.collection.immutable.Seq;
 
@@ -79,7 +85,10 @@ public final class Scanner {
     private final LoadingCache<ReaderKey, scala.Function1<PartitionedFile, scala.collection.Iterator<InternalRow>>>
             readers;
 
-    public Scanner(SparkSession session) {
+    private final ColumnCache cache;
+
+    public Scanner(SparkSession session, Map<String, String> settings) {
+        this.cache = new ColumnCache(settings, this::readWhole);
         this.session = session;
         this.readers = Caffeine.newBuilder()
                 .maximumSize(300)
@@ -92,6 +101,11 @@ public final class Scanner {
                                 Scala.seq(key.filters()),
                                 Scala.scalaMap(Map.of("returning_batch", "true")),
                                 new Configuration(LocalDisk.hadoop())));
+    }
+
+    /** Loads what recent scans missed in memory. Call it from one thread, when nobody waits for it. */
+    public void fillCache(BooleanSupplier stopping) {
+        cache.fill(stopping);
     }
 
     public LogicalPlan scan(Request request) {
@@ -119,9 +133,34 @@ public final class Scanner {
                 parts.add(new SliceReader.Part(slice, values, 0, slice.file().size()));
             }
         }
+        Map<Integer, ValueSet> byData = new HashMap<>();
+        lookups.forEach((column, values) -> byData.put(data.indexOf(column), values));
+        byData.remove(-1);
+        List<CachedRows> cached = CachedRows.find(cache, request.layout().root(), parts, pick(stored, data), byData);
+        Set<SliceReader.Part> served = Sets.newIdentityHashSet();
+        cached.forEach(found -> served.add(found.part()));
+        parts.removeIf(served::contains);
+        List<Integer> order = IntStream.range(0, request.columns().size())
+                .mapToObj(i -> i < stored.size() ? Plans.concat(data, partition).indexOf(i) : i)
+                .toList();
+        List<InternalRow> rows = cached.stream()
+                .flatMap(found -> found.rows(order, pick(stored, partition)))
+                .toList();
+        LogicalPlan inMemory = Plans.local(request.columns(), rows);
         if (parts.isEmpty()) {
-            return Plans.local(request.columns(), List.of());
+            return inMemory;
         }
+        LogicalPlan inFiles = read(request, stored, data, partition, lookups, parts);
+        return rows.isEmpty() ? inFiles : Plans.union(List.of(inMemory, inFiles));
+    }
+
+    private LogicalPlan read(
+            Request request,
+            List<StructField> stored,
+            List<Integer> data,
+            List<Integer> partition,
+            Map<Integer, ValueSet> lookups,
+            List<SliceReader.Part> parts) {
         boolean positions = request.columns().size() > stored.size();
         boolean vectors = parts.stream()
                 .anyMatch(part ->
@@ -147,6 +186,14 @@ public final class Scanner {
                 positions,
                 lookups);
         return plan(request.columns(), parts, reader, vectors || !lookups.isEmpty());
+    }
+
+    private PartitionReader<ColumnarBatch> readWhole(Path table, DataFile file, StructField column) {
+        var parquet = readers.get(new ReaderKey(new StructType().add(column), new StructType(), List.of()));
+        var whole =
+                new SliceReader.Part(new Slice(file.withDeleted(null), null, 0), InternalRow.empty(), 0, file.size());
+        return new SliceReader.Factory(table.toString(), parquet, List.of(0), -1, false, Map.of())
+                .createColumnarReader(new SliceReader.Task(List.of(whole)));
     }
 
     private LogicalPlan plan(

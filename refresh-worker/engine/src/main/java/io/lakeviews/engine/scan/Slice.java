@@ -1,10 +1,13 @@
 package io.lakeviews.engine.scan;
 
 import io.lakeviews.engine.delta.DataFile;
+import io.lakeviews.engine.delta.DeletionVectors;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.LongPredicate;
+import org.apache.spark.sql.delta.deletionvectors.RoaringBitmapArray;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +31,22 @@ public record Slice(DataFile file, DataFile.@Nullable DeletedRows only, int numb
     /** At least the rows that it holds, and usually exactly those. */
     public long rows() {
         return only == null ? file.liveRows() : Math.max(1, only.cardinality() - file.deletedRows());
+    }
+
+    /** Tells its rows by their index in the file. */
+    LongPredicate holds(String table) {
+        if (only != null) {
+            return listed(table)::contains;
+        }
+        RoaringBitmapArray deleted = DeletionVectors.read(table, file.deleted());
+        return row -> !deleted.contains(row);
+    }
+
+    /** Its rows, if {@code only} is given. */
+    RoaringBitmapArray listed(String table) {
+        RoaringBitmapArray rows = DeletionVectors.read(table, only);
+        rows.andNot(DeletionVectors.read(table, file.deleted()));
+        return rows;
     }
 
     long position(long row) {

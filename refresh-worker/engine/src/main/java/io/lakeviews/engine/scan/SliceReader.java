@@ -3,7 +3,6 @@ package io.lakeviews.engine.scan;
 import static java.util.Objects.requireNonNull;
 
 import io.lakeviews.engine.delta.DataFile;
-import io.lakeviews.engine.delta.DeletionVectors;
 import io.lakeviews.engine.spark.Cancellation;
 import io.lakeviews.engine.spark.Scala;
 import io.lakeviews.lake.Places;
@@ -21,7 +20,6 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.read.InputPartition;
 import org.apache.spark.sql.connector.read.PartitionReader;
 import org.apache.spark.sql.connector.read.PartitionReaderFactory;
-import org.apache.spark.sql.delta.deletionvectors.RoaringBitmapArray;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
 import org.apache.spark.sql.execution.vectorized.OnHeapColumnVector;
 import org.apache.spark.sql.types.DataTypes;
@@ -115,14 +113,7 @@ final class SliceReader implements PartitionReader<ColumnarBatch> {
     private void open(Part part) {
         slice = part.slice();
         DataFile file = slice.file();
-        RoaringBitmapArray deleted = DeletionVectors.read(scan.root(), file.deleted());
-        if (slice.only() != null) {
-            RoaringBitmapArray wanted = DeletionVectors.read(scan.root(), slice.only());
-            wanted.andNot(deleted);
-            counts = wanted::contains;
-        } else {
-            counts = file.deleted() == null ? null : row -> !deleted.contains(row);
-        }
+        counts = slice.only() == null && file.deleted() == null ? null : slice.holds(scan.root());
         SparkPath path = SparkPath.fromPath(Places.forHadoop(file.location(Places.of(scan.root()))));
         batches = scan.parquet()
                 .apply(new PartitionedFile(

@@ -3,6 +3,7 @@ package io.lakeviews.engine.scan;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.math.LongMath;
 import io.lakeviews.engine.delta.FileStats;
 import java.io.Serializable;
 import java.time.DateTimeException;
@@ -13,7 +14,9 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.IntToLongFunction;
+import java.util.function.IntPredicate;
+import java.util.function.LongPredicate;
+import java.util.function.Predicate;
 import java.util.stream.LongStream;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -103,25 +106,31 @@ public final class ValueSet implements Serializable {
 
     /** Clears {@code keep} for the rows whose value is not in the set. */
     void retain(ColumnVector column, int rows, boolean[] keep) {
-        long[] bits = filter();
-        DataType type = column.dataType();
-        IntToLongFunction key = isNumber(type)
-                ? numberReader(column)
-                : row -> column.getUTF8String(row).hashCode();
-        boolean number = isNumber(type);
+        Predicate<UTF8String> worded = textTest();
+        LongPredicate numbered = numberTest();
+        Coding.Encoder number = numberReader(column.dataType());
+        IntPredicate wanted = isNumber(column.dataType())
+                ? row -> numbered.test(number.encode(column, row))
+                : row -> worded.test(column.getUTF8String(row));
         for (int row = 0; row < rows; row++) {
-            if (!keep[row]) {
-                continue;
-            }
-            if (column.isNullAt(row)) {
-                keep[row] = hasNull;
-            } else {
-                long value = key.applyAsLong(row);
-                int slot = slot(value);
-                keep[row] = (bits[slot >>> 6] & (1L << slot)) != 0
-                        && (number ? Arrays.binarySearch(numbers, value) >= 0 : contains(column.getUTF8String(row)));
-            }
+            keep[row] = keep[row] && (column.isNullAt(row) ? hasNull : wanted.test(row));
         }
+    }
+
+    /** Far quicker than {@link #contains} when most numbers are not in the set. */
+    LongPredicate numberTest() {
+        long[] bits = filter();
+        return value -> passes(bits, value) && Arrays.binarySearch(numbers, value) >= 0;
+    }
+
+    Predicate<UTF8String> textTest() {
+        long[] bits = filter();
+        return text -> passes(bits, text.hashCode()) && contains(text);
+    }
+
+    boolean overlaps(long least, long greatest) {
+        int first = position(Arrays.binarySearch(numbers, least));
+        return first < numbers.length && numbers[first] <= greatest;
     }
 
     /** False only if the file's statistics rule every value out. */
@@ -142,10 +151,9 @@ public final class ValueSet implements Serializable {
             return first < texts.length && (texts[first].binaryCompare(last) <= 0 || texts[first].startsWith(last));
         }
         try {
-            int first = position(Arrays.binarySearch(numbers, bound(min, column.dataType())));
             // Times are recorded to the millisecond.
             int slack = isTime(column.dataType()) ? 1000 : 0;
-            return first < numbers.length && numbers[first] - slack <= bound(max, column.dataType());
+            return overlaps(bound(min, column.dataType()), LongMath.saturatedAdd(bound(max, column.dataType()), slack));
         } catch (DateTimeException | NumberFormatException e) {
             return true;
         }
@@ -175,6 +183,11 @@ public final class ValueSet implements Serializable {
         return filter;
     }
 
+    private static boolean passes(long[] filter, long value) {
+        int slot = slot(value);
+        return (filter[slot >>> 6] & (1L << slot)) != 0;
+    }
+
     private static int slot(long value) {
         return (int) ((value * 0x9E3779B97F4A7C15L) >>> (Long.SIZE - FILTER_BITS));
     }
@@ -183,17 +196,17 @@ public final class ValueSet implements Serializable {
         return found >= 0 ? found : -found - 1;
     }
 
-    private static IntToLongFunction numberReader(ColumnVector column) {
-        return switch (column.dataType().defaultSize()) {
-            case Byte.BYTES -> column::getByte;
-            case Short.BYTES -> column::getShort;
-            case Integer.BYTES -> column::getInt;
-            default -> column::getLong;
+    static Coding.Encoder numberReader(DataType type) {
+        return switch (type.defaultSize()) {
+            case Byte.BYTES -> ColumnVector::getByte;
+            case Short.BYTES -> ColumnVector::getShort;
+            case Integer.BYTES -> ColumnVector::getInt;
+            default -> ColumnVector::getLong;
         };
     }
 
     /** The set may come from a wider column, so the value is clamped. */
-    private static Object boxed(long value, DataType type) {
+    static Object boxed(long value, DataType type) {
         return switch (type.defaultSize()) {
             case Byte.BYTES -> (Object) com.google.common.primitives.SignedBytes.saturatedCast(value);
             case Short.BYTES -> (Object) com.google.common.primitives.Shorts.saturatedCast(value);
@@ -219,7 +232,7 @@ public final class ValueSet implements Serializable {
         return type instanceof TimestampType || type instanceof TimestampNTZType;
     }
 
-    private static boolean isNumber(DataType type) {
+    static boolean isNumber(DataType type) {
         return type instanceof IntegralType || type instanceof DateType || isTime(type);
     }
 }

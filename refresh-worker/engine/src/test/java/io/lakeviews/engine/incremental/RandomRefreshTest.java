@@ -13,6 +13,7 @@ import io.lakeviews.contracts.refresh.RefreshPolicy;
 import io.lakeviews.contracts.refresh.RefreshResult;
 import io.lakeviews.contracts.views.Constraint;
 import io.lakeviews.engine.KernelReader;
+import io.lakeviews.engine.SparkEngine;
 import io.lakeviews.engine.TestLake;
 import io.lakeviews.engine.TestSpark;
 import io.lakeviews.engine.delta.DeltaTables;
@@ -33,26 +34,28 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.classic.SparkSession;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * Random views under random histories, against plain Spark. {@code -Drandom.refreshes=N} runs on until N refreshes
- * have passed on each path, starting at {@code -Drandom.seed}.
+ * have passed on each path, starting at {@code -Drandom.seed}; {@code -Drandom.cached=N} sets that for one path.
  */
 class RandomRefreshTest {
     private static final int VIEWS = 40;
 
     @ParameterizedTest
-    @ValueSource(booleans = {false, true})
-    void matchesFullRecompute(boolean distributed) {
-        int wanted = Integer.getInteger(
-                distributed ? "random.distributed" : "random.refreshes",
-                Integer.getInteger("random.refreshes", distributed ? 40 : 120));
-        long seed = Long.getLong("random.seed", 1) + (distributed ? 1_000_000 : 0);
+    @CsvSource({"small-change, 120, 0", "distributed, 40, 1000000", "cached, 60, 2000000"})
+    void matchesFullRecompute(String path, int refreshes, long firstSeed) {
+        SparkEngine engine = switch (path) {
+            case "distributed" -> TestSpark.DISTRIBUTED;
+            case "cached" -> TestSpark.CACHING;
+            default -> TestSpark.ENGINE;
+        };
+        int wanted = Integer.getInteger("random." + path, Integer.getInteger("random.refreshes", refreshes));
+        long seed = Long.getLong("random.seed", 1) + firstSeed;
         Multiset<RefreshPolicy> passed = EnumMultiset.create(RefreshPolicy.class);
         for (; passed.size() < wanted; seed++) {
-            Scenario scenario =
-                    new Scenario(seed, new TestLake(distributed ? TestSpark.DISTRIBUTED : TestSpark.ENGINE));
+            Scenario scenario = new Scenario(seed, new TestLake(engine));
             try {
                 scenario.run(Math.min(wanted - passed.size(), 500));
                 passed.addAll(scenario.passed);
@@ -62,8 +65,7 @@ class RandomRefreshTest {
                                 + scenario.current + "\n" + e.getMessage(),
                         e);
             }
-            System.out.println(
-                    (distributed ? "distributed" : "small-change") + " path, up to seed " + seed + ": " + passed);
+            System.out.println(path + " path, up to seed " + seed + ": " + passed);
         }
     }
 
@@ -162,6 +164,9 @@ class RandomRefreshTest {
 
         RefreshOutcome view(TestLake.View view, Set<RefreshPolicy> allowed) {
             current = view.name + " " + view.constraints + view.partitioning + view.properties + ": " + view.query;
+            if (allowed.contains(RefreshPolicy.INCREMENTAL) && random.nextInt(3) == 0) {
+                view.replanned();
+            }
             RefreshResult result = view.attempt(RefreshCommand.Action.REFRESH);
             assertThat(result.failure()).isNull();
             assertThat(result.outcome().policy()).as(result.outcome().message()).isIn(allowed);
