@@ -44,12 +44,14 @@ final class Bench implements AutoCloseable {
         this.lake = new Lake(home.resolve("lake"));
         this.serverOptions = serverOptions + " " + requireNonNullElse(System.getenv("MLV_JAVA_OPTS"), "");
         this.process = launch(home, this.serverOptions);
-        // The same tuning as the workers have: few shuffle partitions, and a file system that starts no processes.
+        // The workers' tuning: few shuffle partitions, larger broadcasts, and a file system that starts no processes.
         this.spark = Sessions.start(
                         home.resolve("scratch"),
                         Map.of(
                                 "spark.buffer.pageSize",
                                 "16m",
+                                "spark.sql.autoBroadcastJoinThreshold",
+                                "64m",
                                 "spark.databricks.delta.properties.defaults.enableDeletionVectors",
                                 "true",
                                 "spark.databricks.delta.properties.defaults.enableChangeDataFeed",

@@ -81,11 +81,7 @@ public final class Benchmarks {
             @Option(names = "--scale", defaultValue = "0.1", description = "Of TPC-H. TPC-DS runs at 0.01.")
                     double scale,
             @Option(names = "--seed", defaultValue = "1") long seed,
-            @Option(
-                            names = "--rounds",
-                            defaultValue = "1",
-                            description = "The last is reported; the others are warm-up.")
-                    int rounds,
+            @Option(names = "--rounds", defaultValue = "1", description = "The earlier half is warm-up.") int rounds,
             @Option(names = "--queries", defaultValue = ".*") String queries)
             throws Exception {
         boolean right = true;

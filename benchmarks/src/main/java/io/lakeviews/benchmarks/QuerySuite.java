@@ -67,7 +67,9 @@ final class QuerySuite {
             built.put(name, bench.lastOutcome(name));
         });
         Timings timings = new Timings();
-        rounds.forEach(changes -> refreshAfter(changes, timings));
+        refreshAfter(rounds.get(0), timings);
+        double first = speedUp(timings);
+        rounds.stream().skip(1).forEach(changes -> refreshAfter(changes, timings));
         Multiset<String> tally = TreeMultiset.create();
         Timings.header(
                 "One refresh after the change",
@@ -106,11 +108,16 @@ final class QuerySuite {
         });
         System.out.printf(
                 Locale.ROOT,
-                "%n%s. Geometric mean against Spark full: %.2fx%n",
+                "%n%s. Geometric mean against Spark full: %.2fx, and in the first round %.2fx%n",
                 tally,
-                Timings.geometricMean(queries.keySet().stream()
-                        .mapToDouble(name -> timings.median(name) / timings.median("ours " + name))));
+                speedUp(timings),
+                first);
         return !tally.contains("WRONG");
+    }
+
+    private double speedUp(Timings timings) {
+        return Timings.geometricMean(
+                queries.keySet().stream().mapToDouble(name -> timings.median(name) / timings.median("ours " + name)));
     }
 
     private void refreshAfter(List<String> changes, Timings timings) {

@@ -47,7 +47,7 @@ record Accumulator(Kind kind, Expression input, Attribute state) {
 
     /** Over all rows of a group. */
     Expression compute() {
-        return aggregate(kind, input);
+        return kind == Kind.SUM ? DecimalSum.of(input) : aggregate(kind, input);
     }
 
     /** Over a group's signed rows: what to merge into the stored value. */

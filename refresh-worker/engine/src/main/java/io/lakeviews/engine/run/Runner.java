@@ -94,7 +94,7 @@ public final class Runner implements AutoCloseable {
     private final List<JavaRDD<InternalRow>> stored = new ArrayList<>();
 
     public Runner(Sessions sessions, Map<String, String> viewProperties) {
-        this.session = sessions.forView(viewProperties);
+        this.session = sessions.forJobs(viewProperties);
         this.singleTask = sessions.forOneTask(viewProperties);
         this.limits = Limits.from(sessions.operatorSettings());
     }

@@ -1,9 +1,11 @@
 package io.lakeviews.engine.scan;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.connector.catalog.Table;
 import org.apache.spark.sql.connector.catalog.TableCapability;
 import org.apache.spark.sql.connector.read.Batch;
@@ -18,6 +20,7 @@ public final class SliceScan implements Table, Batch, SupportsReportStatistics {
     private static final long MIN_TASK_BYTES = 2 << 20;
     private static final long MAX_TASK_BYTES = 128 << 20;
     private static final long OPEN_COST_BYTES = 128 << 10;
+    private static final int USUAL_COMPRESSION = 3;
 
     private final StructType schema;
     private final List<SliceReader.Part> files;
@@ -82,7 +85,7 @@ public final class SliceScan implements Table, Batch, SupportsReportStatistics {
         return new Statistics() {
             @Override
             public OptionalLong sizeInBytes() {
-                return OptionalLong.of(1 + rowsExpected * schema.defaultSize());
+                return OptionalLong.of(1 + rowsExpected * rowBytes());
             }
 
             @Override
@@ -90,6 +93,14 @@ public final class SliceScan implements Table, Batch, SupportsReportStatistics {
                 return OptionalLong.of(rowsExpected);
             }
         };
+    }
+
+    /** Spark takes any text for 20 bytes, and would then broadcast a table of documents. */
+    private long rowBytes() {
+        long stored = files.stream().mapToLong(SliceReader.Part::length).sum() / Math.max(1, rowsOpened);
+        return Arrays.stream(schema.fields()).allMatch(field -> UnsafeRow.isMutable(field.dataType()))
+                ? schema.defaultSize()
+                : Math.max(schema.defaultSize(), USUAL_COMPRESSION * stored);
     }
 
     @Override

@@ -19,6 +19,8 @@ import org.apache.spark.sql.classic.SparkSession;
 /** The one Spark of this process, and its sessions. Thread-safe. */
 public final class Sessions implements AutoCloseable {
     private static final int CACHED_SESSIONS = 64;
+    private static final String BROADCAST_LIMIT = "spark.sql.autoBroadcastJoinThreshold";
+    private static final int BROADCASTS_IN_HEAP = 64;
 
     private final SparkSession root;
     private final Map<String, String> operatorSettings;
@@ -76,6 +78,16 @@ public final class Sessions implements AutoCloseable {
     /** Shared by the views that have the same Spark settings, so never change it. */
     public SparkSession forView(Map<String, String> viewProperties) {
         return bySettings.get(sparkSettings(viewProperties));
+    }
+
+    /** The view's session, set up for plans over our own scans, which know the size of their rows in memory. */
+    public SparkSession forJobs(Map<String, String> viewProperties) {
+        Map<String, String> settings = sparkSettings(viewProperties);
+        if (root.sparkContext().isLocal() && !operatorSettings.containsKey(BROADCAST_LIMIT)) {
+            settings.putIfAbsent(
+                    BROADCAST_LIMIT, Long.toString(Runtime.getRuntime().maxMemory() / BROADCASTS_IN_HEAP));
+        }
+        return bySettings.get(settings);
     }
 
     /** The view's session, set up to plan a query as a single task. */

@@ -68,6 +68,17 @@ class TrapsTest {
     }
 
     @Test
+    void sumsDecimalsOfAnySignAndScaleExactly() {
+        lake.execute("""
+                CREATE TABLE t AS SELECT k, CAST(n AS DECIMAL(18,0)) AS whole, CAST(concat(n, 'e-18') AS DECIMAL(18,18)) AS part,
+                  CAST(n % 1000000000 / 100 AS DECIMAL(9,2)) AS price
+                FROM VALUES (1, 999999999999999999L), (2, -999999999999999999L), (3, -1L), (3, 2097152L), (4, NULL) v(k, n), range(20)""");
+        var view = lake.view(
+                "v", "SELECT k, sum(whole) AS w, sum(part) AS p, sum(price) AS s, avg(price) AS a FROM t GROUP BY k");
+        view.refreshAndCompare(Reason.FIRST_BUILD);
+    }
+
+    @Test
     void followsSqlRulesForNull() {
         lake.execute(
                 "CREATE TABLE t AS SELECT * FROM VALUES (NULL, 1), (NULL, NULL), (1, 5) t(k, n)",
