@@ -26,7 +26,7 @@ public enum EngineSetting {
             "mlv.refresh.cache-percent",
             "10",
             "The share of a worker's heap for the columns in which refreshes look rows up. 0 keeps none."),
-    CACHE_FILE_ROWS("mlv.refresh.cache-file-rows", "50000", "A file with fewer rows is not kept in that cache."),
+    CACHE_FILE_ROWS("mlv.refresh.cache-file-rows", "50000", "No column of a file with fewer rows is kept in memory."),
     PYTHON("mlv.python.enabled", "false", "Whether views may run Python UDFs. `--spark-connect` turns it on.");
 
     private final String key;

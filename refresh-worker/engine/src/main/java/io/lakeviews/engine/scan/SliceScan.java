@@ -20,7 +20,7 @@ public final class SliceScan implements Table, Batch, SupportsReportStatistics {
     private static final long MIN_TASK_BYTES = 2 << 20;
     private static final long MAX_TASK_BYTES = 128 << 20;
     private static final long OPEN_COST_BYTES = 128 << 10;
-    private static final int USUAL_COMPRESSION = 3;
+    private static final int USUAL_COMPRESSION = 2;
 
     private final StructType schema;
     private final List<SliceReader.Part> files;
