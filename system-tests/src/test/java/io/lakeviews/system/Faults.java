@@ -1,6 +1,5 @@
 package io.lakeviews.system;
 
-import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.sun.jdi.Bootstrap;
@@ -10,6 +9,8 @@ import com.sun.jdi.connect.AttachingConnector;
 import com.sun.jdi.request.EventRequest;
 import io.lakeviews.contracts.api.ViewStatus;
 import io.lakeviews.contracts.changes.SourceHead;
+import io.lakeviews.contracts.errors.CommonError;
+import io.lakeviews.contracts.errors.LakeviewsException;
 import io.lakeviews.contracts.messaging.Topics;
 import io.lakeviews.lake.DeltaLogFiles;
 import java.io.IOException;
@@ -24,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 
@@ -124,20 +126,27 @@ final class Faults {
     }
 
     private void duringRefresh(String... statements) {
+        whenAvailable(house -> house.view("dbo.churn").state() == ViewStatus.State.Refreshing);
         for (String statement : statements) {
-            Lakehouse house = fleet.lakehouse();
-            await().pollDelay(Duration.ZERO)
-                    .pollInterval(Duration.ofMillis(10))
-                    .ignoreExceptions()
-                    .until(() -> !statement.equals(statements[0])
-                            || house.view("dbo.churn").state() == ViewStatus.State.Refreshing);
             // A statement may meet what the last fault left, and says so.
-            await().pollDelay(Duration.ZERO)
-                    .until(
-                            () -> house.failure(statement),
-                            failure -> !failure.matches("(?s)(UNAVAILABLE|STORAGE_FAILED|CONCURRENT_WRITE).*"));
+            whenAvailable(
+                    house -> !house.failure(statement).matches("(?s)(UNAVAILABLE|STORAGE_FAILED|CONCURRENT_WRITE).*"));
         }
-        assertThat(fleet.lakehouse().sql("SHOW MATERIALIZED LAKE VIEWS")).anyMatch(row -> row.startsWith("churn,"));
+        whenAvailable(
+                house -> house.sql("SHOW MATERIALIZED LAKE VIEWS").stream().anyMatch(row -> row.startsWith("churn,")));
+    }
+
+    /** The last fault may have left one catalog taking over from another, and a client then tries again. */
+    private void whenAvailable(Predicate<Lakehouse> done) {
+        await().pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(10))
+                .pollInSameThread()
+                .ignoreExceptionsMatching(failure -> failure instanceof LakeviewsException refusal
+                        && refusal.failure().is(CommonError.UNAVAILABLE))
+                .until(() -> {
+                    fleet.restartStopped();
+                    return done.test(fleet.lakehouse());
+                });
     }
 
     private void awaitAllViewsCommit() throws IOException {

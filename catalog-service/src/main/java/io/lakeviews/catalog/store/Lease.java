@@ -31,7 +31,10 @@ public final class Lease {
     private volatile boolean held;
     private volatile long renewedAt;
     private volatile @Nullable Holder seen;
-    private long seenSince;
+    /** Null after a failed read: while the database was down, the holder could not beat. */
+    private @Nullable Holder watched;
+
+    private long watchedSince;
     private long beats;
 
     Lease(Database database, URI address) {
@@ -63,13 +66,15 @@ public final class Lease {
             return true;
         }
         long start = System.nanoTime();
-        Holder before = seen;
-        seen = null;
+        Holder before = watched;
+        watched = null;
         Holder now =
                 database.read(Holder.class, "SELECT body FROM catalog.lease").get(0);
-        seenSince = now.equals(before) ? seenSince : System.nanoTime();
+        watchedSince = now.equals(before) ? watchedSince : System.nanoTime();
+        watched = now;
         seen = now;
-        if (now.id().equals(id) || (!held && (now.equals(Holder.NOBODY) || start - seenSince > ABANDONED.toNanos()))) {
+        if (now.id().equals(id)
+                || (!held && (now.equals(Holder.NOBODY) || start - watchedSince > ABANDONED.toNanos()))) {
             boolean won = replace(now, new Holder(id, address, ++beats));
             renewedAt = won ? start : renewedAt;
             held |= won;

@@ -11,9 +11,15 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class LeaseTest {
+    private static final URI FIRST = URI.create("http://first");
+
     private record Settings(
             String lake,
             URI address,
@@ -25,32 +31,62 @@ class LeaseTest {
             Optional<String> databasePassword)
             implements ServerConfig {}
 
+    private final Database database = new Database(
+            new Settings(
+                    "",
+                    URI.create(""),
+                    "",
+                    Optional.empty(),
+                    Set.of(),
+                    "jdbc:h2:mem:" + UUID.randomUUID() + ";DATABASE_TO_LOWER=TRUE;DB_CLOSE_DELAY=-1",
+                    Optional.empty(),
+                    Optional.empty()),
+            "catalog");
+    private final Lease first = new Lease(database, FIRST);
+    private final Lease second = new Lease(database, URI.create("http://second"));
+
+    @BeforeEach
+    void firstHoldsIt() {
+        first.beat();
+        second.beat();
+    }
+
+    @AfterEach
+    void close() {
+        database.close();
+    }
+
     @Test
     void aStandbyTakesOverFromASilentHolderWhoThenWritesNothing() {
-        try (Database database = new Database(
-                new Settings(
-                        "",
-                        URI.create(""),
-                        "",
-                        Optional.empty(),
-                        Set.of(),
-                        "jdbc:h2:mem:lease;DATABASE_TO_LOWER=TRUE;DB_CLOSE_DELAY=-1",
-                        Optional.empty(),
-                        Optional.empty()),
-                "catalog")) {
-            Lease first = new Lease(database, URI.create("http://first"));
-            Lease second = new Lease(database, URI.create("http://second"));
-            first.beat();
-            second.beat();
-            assertThat(first.isTrusted()).isTrue();
-            assertThat(second.other()).contains(URI.create("http://first"));
+        assertThat(first.isTrusted()).isTrue();
 
-            await().atMost(Duration.ofSeconds(30)).until(() -> second.beat() && second.isHeld());
+        await().atMost(Duration.ofSeconds(30)).until(() -> second.beat() && second.isHeld());
 
-            assertThat(first.isTrusted()).isFalse();
-            assertThatThrownBy(() -> database.update(first.guard())).hasMessageContaining("taken over");
-            assertThat(first.beat()).isFalse();
-            assertThat(database.update(second.guard())).isOne();
-        }
+        assertThat(first.isTrusted()).isFalse();
+        assertThatThrownBy(() -> database.update(first.guard())).hasMessageContaining("taken over");
+        assertThat(first.beat()).isFalse();
+        assertThat(database.update(second.guard())).isOne();
+    }
+
+    @Test
+    void aStandbyKnowsTheHolderWhileItAsksTheDatabase() {
+        CompletableFuture<Void> beating = CompletableFuture.runAsync(() -> {
+            for (int i = 0; i < 500; i++) {
+                first.beat();
+                second.beat();
+            }
+        });
+        do {
+            assertThat(second.other()).contains(FIRST);
+        } while (!beating.isDone());
+        beating.join();
+    }
+
+    @Test
+    void aStandbyKnowsTheHolderWhileTheDatabaseIsDown() {
+        database.close();
+
+        assertThatThrownBy(second::beat).hasMessageContaining("The database failed");
+        assertThat(second.other()).contains(FIRST);
     }
 }
