@@ -14,6 +14,7 @@ public enum Reason {
     DEFINITION_CHANGED(RefreshPolicy.FULL),
     SETTINGS_CHANGED(RefreshPolicy.FULL),
     SOURCE_SCHEMA_CHANGED(RefreshPolicy.FULL),
+    PLAN_CHANGED(RefreshPolicy.FULL),
     SOURCE_REPLACED(RefreshPolicy.FULL),
     HISTORY_UNAVAILABLE(RefreshPolicy.FULL),
     VIEW_CHANGED_OUTSIDE(RefreshPolicy.FULL),

@@ -38,8 +38,10 @@ final class DistinctSets {
     }
 
     /** Empty unless this is the aggregate at the top of such a plan. */
-    static Optional<LogicalPlan> ordered(Aggregate top) {
-        return top.child() instanceof Aggregate values && values.child() instanceof Expand expand
+    static Optional<LogicalPlan> ordered(LogicalPlan node) {
+        return node instanceof Aggregate top
+                        && top.child() instanceof Aggregate values
+                        && values.child() instanceof Expand expand
                 ? numbering(expand).stream()
                         .mapToObj(at -> ordered(top, values, expand, at))
                         .findFirst()

@@ -18,16 +18,26 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.apache.spark.sql.classic.SparkSession;
 import org.apache.spark.sql.internal.SQLConf;
+import org.jspecify.annotations.Nullable;
 
-/** Digests of all that gives stored rows their meaning. While they stand, a change can be applied incrementally. */
-public record Fingerprint(String definition, String settings, String columns) {
+/**
+ * Digests of all that gives stored rows their meaning. While they stand, a change can be applied incrementally.
+ *
+ * @param order of the columns in the stages; the first release did not record it
+ */
+public record Fingerprint(
+        String definition,
+        String settings,
+        String columns,
+        @Nullable String order) {
     /** Raise it when a release stores different rows in a stage of the same schema. */
     private static final int RULES_VERSION = 1;
 
     private static final Pattern ONLY_TUNES = Pattern.compile(
             "spark\\.(databricks\\.delta\\..*|sql\\.(shuffle|adaptive|files|codegen|join|autoBroadcastJoinThreshold|broadcastTimeout).*)");
 
-    static Fingerprint of(ViewDefinition view, Map<String, String> properties, SparkSession session, Object columns) {
+    static Fingerprint of(
+            ViewDefinition view, Map<String, String> properties, SparkSession session, Object columns, Object order) {
         SQLConf conf = session.sessionState().conf();
         return new Fingerprint(
                 digest(List.of(
@@ -48,10 +58,12 @@ public record Fingerprint(String definition, String settings, String columns) {
                         Maps.filterKeys(
                                 Sessions.sparkSettings(properties),
                                 key -> !ONLY_TUNES.matcher(key).matches()))),
-                digest(columns));
+                digest(columns),
+                digest(order));
     }
 
-    public Optional<Explained> differenceFrom(Fingerprint old) {
+    /** @param orderMayVary whether stages stored in an unrecorded order are not to be trusted */
+    public Optional<Explained> differenceFrom(Fingerprint old, boolean orderMayVary) {
         if (!definition.equals(old.definition)) {
             return Optional.of(new Explained(Reason.DEFINITION_CHANGED, "The view's definition changed."));
         }
@@ -59,12 +71,19 @@ public record Fingerprint(String definition, String settings, String columns) {
             return Optional.of(new Explained(
                     Reason.SETTINGS_CHANGED, "A Spark setting that affects results changed, or Spark's version did."));
         }
-        return columns.equals(old.columns)
-                ? Optional.empty()
-                : Optional.of(
-                        new Explained(
-                                Reason.SOURCE_SCHEMA_CHANGED,
-                                "A source column that the view reads was added, replaced or given another type; or an upgrade changed what the view stores."));
+        if (!columns.equals(old.columns)) {
+            return Optional.of(
+                    new Explained(
+                            Reason.SOURCE_SCHEMA_CHANGED,
+                            "A source column that the view reads was added, replaced or given another type; or an upgrade changed what the view stores."));
+        }
+        if (old.order == null ? orderMayVary : !old.order.equals(order)) {
+            return Optional.of(
+                    new Explained(
+                            Reason.PLAN_CHANGED,
+                            "Spark planned the query anew, and the stored groups or windows may not fit. If this recurs, write the view's correlated subquery as a join."));
+        }
+        return Optional.empty();
     }
 
     private static String digest(Object value) {

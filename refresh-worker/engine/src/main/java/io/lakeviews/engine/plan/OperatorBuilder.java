@@ -67,7 +67,7 @@ final class OperatorBuilder {
         if (whole.inputs().isEmpty()) {
             return whole;
         }
-        Optional<LogicalPlan> ordered = node instanceof Aggregate top ? DistinctSets.ordered(top) : Optional.empty();
+        Optional<LogicalPlan> ordered = DistinctSets.ordered(node);
         if (ordered.isPresent()) {
             return build(ordered.get());
         }

@@ -44,6 +44,7 @@ import org.apache.spark.sql.catalyst.analysis.EliminateSubqueryAliases;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Or;
+import org.apache.spark.sql.catalyst.expressions.OuterReference;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.optimizer.ColumnPruning;
 import org.apache.spark.sql.catalyst.optimizer.InlineCTE;
@@ -57,8 +58,6 @@ import org.apache.spark.sql.types.StructType;
 /** Turns a definition into a {@link ViewPlan}, and keeps the plans. Thread-safe. */
 public final class ViewCompiler {
     private static final int KEPT_PLANS = 5000;
-    /** Spark orders more by hash when it turns a subquery into joins, so stored rows would not fit the next plan. */
-    private static final int MAX_CORRELATED_COLUMNS = 4;
 
     private static final List<String> EXCLUDED_RULES = Stream.of(
                     "catalyst.optimizer.LimitPushDown",
@@ -191,7 +190,7 @@ public final class ViewCompiler {
             alwaysFull = Optional.of(new Explained(Reason.POLICY_FULL, ViewProperties.REFRESH_POLICY + " is full."));
         }
         try {
-            root = alwaysFull.isPresent() ? root : maintained(query, new OperatorBuilder(reads).build(optimised));
+            root = alwaysFull.isPresent() ? root : maintained(new OperatorBuilder(reads).build(optimised));
         } catch (FullRefreshNeeded e) {
             alwaysFull = Optional.of(e.explained());
         }
@@ -201,6 +200,7 @@ public final class ViewCompiler {
                 .filter(Stage.class::isInstance)
                 .map(Stage.class::cast)
                 .toList();
+        ColumnOrigins origins = new ColumnOrigins(optimised, clock.use() != ClockUse.TIME);
         Fingerprint fingerprint = Fingerprint.of(
                 view,
                 properties,
@@ -208,7 +208,10 @@ public final class ViewCompiler {
                 List.of(
                         schema.json(),
                         stages.stream().map(stage -> Pass.schema(stage).json()).toList(),
-                        columnsRead(root, sources)));
+                        columnsRead(root, sources)),
+                stages.stream()
+                        .map(stage -> stage.output().stream().map(origins::of).toList())
+                        .toList());
         ViewPlan plan = new ViewPlan(
                 root,
                 stages,
@@ -228,20 +231,12 @@ public final class ViewCompiler {
                 clock.readsDate(),
                 DateTimeUtils.getZoneId(session.sessionState().conf().sessionLocalTimeZone()),
                 alwaysFull,
+                !stages.isEmpty() && Trees.expressions(query).anyMatch(OuterReference.class::isInstance),
                 fingerprint);
         return new Compiled(plan, instant, clock.use());
     }
 
-    private static Operator maintained(LogicalPlan query, Operator root) {
-        if (root.tree().stream().anyMatch(Stage.class::isInstance)
-                && Trees.expressions(query)
-                        .anyMatch(part -> part instanceof SubqueryExpression subquery
-                                && subquery.references().size() > MAX_CORRELATED_COLUMNS)) {
-            throw new FullRefreshNeeded(
-                    Reason.UNSUPPORTED_OPERATOR,
-                    "A subquery uses over " + MAX_CORRELATED_COLUMNS
-                            + " columns of its outer query, and the view stores groups or windows. Write it as a join.");
-        }
+    private static Operator maintained(Operator root) {
         for (Operator operator : root.tree()) {
             if (operator instanceof RecomputeAffectedKeys stage
                     && stage.inputKeys().isEmpty()

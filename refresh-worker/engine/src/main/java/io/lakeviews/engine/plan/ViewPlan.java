@@ -20,6 +20,7 @@ import org.apache.spark.sql.types.StructType;
  * @param stamps the ordinals of the columns that say when a row was written
  * @param uniqueKeys those of REFRESH_HINT and UNIQUE
  * @param alwaysFull why no change can be applied incrementally, if that is so
+ * @param correlatedStages whether it has both stages and a correlated subquery
  */
 public record ViewPlan(
         Operator root,
@@ -33,6 +34,7 @@ public record ViewPlan(
         boolean readsDate,
         ZoneId zone,
         Optional<Explained> alwaysFull,
+        boolean correlatedStages,
         Fingerprint fingerprint) {
     public record UniqueKey(String rule, List<Integer> ordinals) {}
 

@@ -129,9 +129,11 @@ record RefreshDecision(Explained why, List<Pass.Source> sources) {
             throw new FullRefreshNeeded(
                     Reason.DATE_CHANGED, "The view reads the date, which is now " + plan.date(command.clock()) + ".");
         }
-        plan.fingerprint().differenceFrom(progress.fingerprint()).ifPresent(difference -> {
-            throw new FullRefreshNeeded(difference.reason(), difference.message());
-        });
+        plan.fingerprint()
+                .differenceFrom(progress.fingerprint(), plan.correlatedStages())
+                .ifPresent(difference -> {
+                    throw new FullRefreshNeeded(difference.reason(), difference.message());
+                });
     }
 
     private static Pass.Source capture(DeltaTables tables, SourceTable source, TableVersion recorded) {

@@ -6,6 +6,7 @@ import static io.lakeviews.engine.TestLake.failure;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lakeviews.contracts.refresh.Reason;
+import io.lakeviews.contracts.refresh.RefreshCommand;
 import io.lakeviews.contracts.views.Constraint;
 import io.lakeviews.contracts.views.RefreshHint;
 import io.lakeviews.engine.TestLake;
@@ -44,7 +45,9 @@ class TrapsTest {
                 "SELECT count(DISTINCT a) AS x, count(DISTINCT b) FILTER (WHERE c > 3) AS y, count(DISTINCT 1) AS z, count(DISTINCT 2) AS w FROM t",
                 "SELECT count(DISTINCT k, a, b, c, a + 1, b + 1) AS x FROM t",
                 "SELECT k AS gid, count(DISTINCT a) AS x, count(DISTINCT b) AS y FROM t GROUP BY ROLLUP (k)",
-                "SELECT c, (SELECT sum(u.c) FROM t u WHERE u.k <= o.k AND u.a < o.a AND u.b <> o.b AND u.c < o.c) AS s FROM t o"
+                "SELECT c, (SELECT sum(u.c) FROM t u WHERE u.k <= o.k AND u.a < o.a AND u.b <> o.b AND u.c < o.c) AS s FROM t o",
+                "SELECT c, (SELECT sum(u.c) FROM (SELECT *, -c AS d FROM t) u WHERE u.k = o.k AND u.a = o.a AND u.b = o.b AND u.c = o.c AND u.d = o.d) AS s FROM (SELECT *, -c AS d FROM t) o",
+                "SELECT x, y, count(*) AS n FROM (SELECT c, count(DISTINCT a) AS x, count(DISTINCT b) AS y, sum(DISTINCT k) AS z FROM t GROUP BY c) WHERE z < 5 GROUP BY x, y"
             })
     void everyPlanOfAQueryReadsTheSameStoredRows(String query) {
         String rows = "SELECT id % 2 AS k, id % 3 AS a, id % 7 + 10 AS b, id AS c FROM range(";
@@ -56,15 +59,30 @@ class TrapsTest {
         }
     }
 
-    @Test
-    void storesNothingForASubqueryWhoseColumnsSparkOrdersByHash() {
-        lake.execute(
-                "CREATE TABLE t AS SELECT id AS a, id % 2 AS b, id % 3 AS c, id % 4 AS d, id % 5 AS e FROM range(9)");
-        var view = lake.view(
-                        "v", "SELECT a, (SELECT sum(a) FROM t u WHERE u.a < t.a + t.b - t.c + t.d - t.e) AS s FROM t")
-                .build();
-        lake.execute("INSERT INTO t VALUES (1, 2, 3, 4, 5)");
-        view.replanned().refreshAndCompare(Reason.UNSUPPORTED_OPERATOR);
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SELECT a, (SELECT sum(a) FROM t u WHERE u.a < t.a + t.b - t.c + t.d - t.e) AS s FROM t",
+                "SELECT a, (SELECT sum(a) FROM t u WHERE u.a < p - q + r - s + x) AS s FROM (SELECT a, a + 1 AS p, a + 2 AS q, a + 4 AS r, a + 8 AS s, a + 16 AS x FROM t)"
+            })
+    void rebuildsWhenSparkOrdersStoredColumnsAnew(String query) {
+        String rows = "SELECT id AS a, id % 2 AS b, id % 3 AS c, id % 4 AS d, id % 5 AS e FROM range(";
+        lake.execute("CREATE TABLE t AS " + rows + "9)");
+        var view = lake.view("v", query).build();
+        Reason reason = SOURCE_CHANGED;
+        // A new plan may happen to have the old order.
+        for (int round = 0; round < 30 && reason == SOURCE_CHANGED; round++) {
+            lake.execute("INSERT INTO t " + rows + round + ", " + (round + 3) + ")");
+            reason = view.replanned()
+                    .attempt(RefreshCommand.Action.REFRESH)
+                    .outcome()
+                    .reason();
+            view.refreshAndCompare(Reason.UP_TO_DATE);
+        }
+        assertThat(reason).isEqualTo(Reason.PLAN_CHANGED);
+
+        lake.execute("INSERT INTO t " + rows + "2)");
+        view.refreshAndCompare(SOURCE_CHANGED);
     }
 
     @Test
