@@ -62,7 +62,7 @@ public record Fingerprint(
                 digest(order));
     }
 
-    /** @param orderMayVary whether stages stored in an unrecorded order are not to be trusted */
+    /** With {@code orderMayVary}, stages whose order was not recorded count as different. */
     public Optional<Explained> differenceFrom(Fingerprint old, boolean orderMayVary) {
         if (!definition.equals(old.definition)) {
             return Optional.of(new Explained(Reason.DEFINITION_CHANGED, "The view's definition changed."));

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
-import io.lakeviews.contracts.engine.EngineSetting;
 import io.lakeviews.engine.scan.SliceScan;
 import io.lakeviews.engine.spark.Expressions;
+import io.lakeviews.engine.spark.Limits;
 import io.lakeviews.engine.spark.Plans;
 import io.lakeviews.engine.spark.Scala;
 import io.lakeviews.engine.spark.Sessions;
@@ -62,26 +62,12 @@ import scala.Option;
  * are built from optimised parts, so the optimiser is left out. Close it to free the stored results.
  */
 public final class Runner implements AutoCloseable {
-    private static final long MAX_LOCAL_BYTES = 64 << 20;
+
     private static final long ROWS_PER_GROUPING_TASK = 300_000;
 
     /** Turns the rows of one task into a result. Rows are reused, so it must copy those that it keeps. */
     public interface Sink<T> extends Serializable {
         T drain(Iterator<InternalRow> rows);
-    }
-
-    /**
-     * When a plan is small.
-     *
-     * @param driverRows the most input rows for a plan on the calling thread
-     * @param localRows the most rows of a result that the driver holds
-     */
-    private record Limits(long driverRows, int localRows) {
-        static Limits from(Map<String, String> settings) {
-            return new Limits(
-                    Long.parseLong(EngineSetting.DRIVER_ROWS.in(settings)),
-                    Integer.parseInt(EngineSetting.LOCAL_ROWS.in(settings)));
-        }
     }
 
     /** A task's share of a result; the rows are left out if they are too many. */
@@ -109,7 +95,7 @@ public final class Runner implements AutoCloseable {
         if (plan instanceof LocalRelation local) {
             return Rows.of(columns, Scala.list(local.data()));
         }
-        return inDriver(plan, rows -> share(rows, limits.localRows(), MAX_LOCAL_BYTES, false))
+        return inDriver(plan, rows -> share(rows, limits.localRows(), Limits.LOCAL_BYTES, false))
                 .map(Share::rows)
                 .map(rows -> Rows.of(columns, rows))
                 .orElseGet(() -> asJobs(plan, rows -> store(columns, rows.map(InternalRow::copy))));
@@ -241,8 +227,9 @@ public final class Runner implements AutoCloseable {
         int tasks = Math.max(1, rows.getNumPartitions());
         // Tasks are seldom even, so each may send twice its part.
         long maxRows = 2L * limits.localRows() / tasks;
-        List<Share> shares = rows.mapPartitions(task -> List.of(share(task, maxRows, 2 * MAX_LOCAL_BYTES / tasks, true))
-                        .iterator())
+        List<Share> shares = rows.mapPartitions(
+                        task -> List.of(share(task, maxRows, 2 * Limits.LOCAL_BYTES / tasks, true))
+                                .iterator())
                 .collect();
         if (shares.stream().allMatch(share -> share.rows() != null)) {
             return Rows.of(

@@ -1,5 +1,6 @@
 package io.lakeviews.engine.scan;
 
+import io.lakeviews.engine.spark.Limits;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -15,74 +16,68 @@ import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.types.StructField;
 import org.jspecify.annotations.Nullable;
 
-/** The rows that a scan wants of one file, found in the {@link ColumnCache}. */
-final class CachedRows {
-    /** More rows, or more bytes, are better left to Spark's tasks. */
-    private static final int MAX_ROWS = 200_000;
+/**
+ * The rows of one read that were found in the {@link ColumnCache}.
+ *
+ * @param missing the parts that must still be read from their files
+ */
+record CachedRows(ScanColumns columns, List<Hit> hits, List<SliceReader.Part> missing) {
+    record Hit(SliceReader.Part part, List<PackedColumn> data, BitSet rows) {}
 
-    private static final long MAX_BYTES = 64 << 20;
-
-    private final SliceReader.Part part;
-    private final List<PackedColumn> columns;
-    private final BitSet rows;
-
-    private CachedRows(SliceReader.Part part, List<PackedColumn> columns, BitSet rows) {
-        this.part = part;
-        this.columns = columns;
-        this.rows = rows;
-    }
-
-    /**
-     * For each part that the cache can serve; none if they would give too much.
-     *
-     * @param lookups by position in {@code fields}
-     */
-    static List<CachedRows> find(
-            ColumnCache cache,
-            Path table,
-            List<SliceReader.Part> parts,
-            List<StructField> fields,
-            Map<Integer, ValueSet> lookups) {
-        List<CachedRows> found = new ArrayList<>();
+    /** Finds none if they would be too many for the driver: those are better left to Spark's tasks. */
+    static CachedRows find(
+            ColumnCache cache, Limits limits, Path table, List<SliceReader.Part> parts, ScanColumns columns) {
+        CachedRows none = new CachedRows(columns, List.of(), parts);
+        List<StructField> fields = columns.dataFields();
+        if (!cache.canHold(fields)) {
+            return none;
+        }
+        Map<Integer, ValueSet> lookups = columns.dataLookups();
+        List<Hit> hits = new ArrayList<>();
+        List<SliceReader.Part> missing = new ArrayList<>();
         long rows = 0;
         long bytes = 0;
         for (SliceReader.Part part : parts) {
             Slice slice = part.slice();
-            Optional<List<PackedColumn>> held = lookups.isEmpty() && (slice.only() == null || slice.rows() > MAX_ROWS)
-                    ? Optional.empty()
-                    : cache.columns(table, slice.file(), fields);
-            if (held.isPresent()) {
-                BitSet matching = matching(table.toString(), slice, held.get(), lookups);
-                found.add(new CachedRows(part, held.get(), matching));
-                rows += matching.cardinality();
-                bytes += matching.cardinality()
-                        * held.get().stream()
-                                .mapToLong(PackedColumn::widestValue)
-                                .sum();
-                if (rows > MAX_ROWS || bytes > MAX_BYTES) {
-                    return List.of();
-                }
+            Optional<List<PackedColumn>> held =
+                    lookups.isEmpty() && (slice.only() == null || slice.rows() > limits.localRows())
+                            ? Optional.empty()
+                            : cache.columns(table, slice.file(), fields);
+            if (held.isEmpty()) {
+                missing.add(part);
+                continue;
+            }
+            BitSet matching = matching(table.toString(), slice, held.get(), lookups);
+            hits.add(new Hit(part, held.get(), matching));
+            rows += matching.cardinality();
+            bytes += matching.cardinality()
+                    * held.get().stream().mapToLong(PackedColumn::widestValue).sum();
+            if (rows > limits.localRows() || bytes > Limits.LOCAL_BYTES) {
+                return none;
             }
         }
-        return found;
+        return new CachedRows(columns, hits, missing);
     }
 
-    SliceReader.Part part() {
-        return part;
+    /** With the columns in the order of the request, and then each row's position if it is wanted. */
+    List<InternalRow> rows(boolean positions) {
+        return hits.stream().flatMap(hit -> rows(hit, positions)).toList();
     }
 
-    /** @param order for each wanted value, its place among the file's columns, the partition's, and the position */
-    Stream<InternalRow> rows(List<Integer> order, List<StructField> partition) {
+    private Stream<InternalRow> rows(Hit hit, boolean positions) {
         List<IntFunction<@Nullable Object>> all = new ArrayList<>();
-        columns.forEach(column -> all.add(column::get));
+        hit.data().forEach(column -> all.add(column::get));
+        List<StructField> partition = columns.partitionFields();
         for (int i = 0; i < partition.size(); i++) {
-            Object value = part.partition().get(i, partition.get(i).dataType());
+            Object value = hit.part().partition().get(i, partition.get(i).dataType());
             all.add(row -> value);
         }
-        all.add(part.slice()::position);
-        List<IntFunction<@Nullable Object>> wanted =
-                order.stream().map(all::get).toList();
-        return rows.stream().mapToObj(row -> {
+        List<IntFunction<@Nullable Object>> wanted = new ArrayList<>();
+        columns.order(hit.data().size()).forEach(place -> wanted.add(all.get(place)));
+        if (positions) {
+            wanted.add(hit.part().slice()::position);
+        }
+        return hit.rows().stream().mapToObj(row -> {
             InternalRow values = new GenericInternalRow(wanted.size());
             for (int i = 0; i < wanted.size(); i++) {
                 values.update(i, wanted.get(i).apply(row));

@@ -62,12 +62,16 @@ final class ColumnCache {
                 .build();
     }
 
-    /** Empty unless it holds them all. The others are noted for {@link #fill}. */
+    boolean canHold(List<StructField> columns) {
+        return capacity > 0
+                && !columns.isEmpty()
+                && columns.stream()
+                        .allMatch(column -> Coding.of(column.dataType()).isPresent());
+    }
+
+    /** For columns that it {@link #canHold}. Empty unless it holds them all; the others are noted for {@link #fill}. */
     Optional<List<PackedColumn>> columns(Path table, DataFile file, List<StructField> columns) {
-        if (columns.isEmpty()
-                || file.physicalRows() < leastRows
-                || columns.stream()
-                        .anyMatch(column -> Coding.of(column.dataType()).isEmpty())) {
+        if (file.physicalRows() < leastRows) {
             return Optional.empty();
         }
         List<Key> keys = columns.stream()

@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
-import com.google.common.collect.Sets;
 import io.lakeviews.engine.delta.DataFile;
 import io.lakeviews.engine.delta.Layout;
 import io.lakeviews.engine.spark.Expressions;
+import io.lakeviews.engine.spark.Limits;
 import io.lakeviews.engine.spark.Plans;
 import io.lakeviews.engine.spark.Scala;
 import io.lakeviews.engine.spark.Trees;
@@ -20,7 +20,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -79,16 +78,38 @@ public final class Scanner {
             List<StructField> fields,
             List<Attribute> columns,
             Lookup lookup,
-            List<Expression> filters) {}
+            List<Expression> filters) {
+        private boolean wantsPositions() {
+            return columns.size() > fields.size();
+        }
+
+        private ScanColumns asStored() {
+            Map<Boolean, List<Integer>> byPartition = IntStream.range(0, fields.size())
+                    .boxed()
+                    .collect(Collectors.partitioningBy(i -> layout.isPartition(fields.get(i))));
+            Map<Integer, ValueSet> lookups = new HashMap<>();
+            for (int i = 0; i < fields.size(); i++) {
+                int column = i;
+                lookup.of(columns.get(i)).ifPresent(values -> lookups.put(column, values));
+            }
+            return new ScanColumns(
+                    fields.stream().map(layout::forReading).toList(),
+                    requireNonNull(byPartition.get(false)),
+                    requireNonNull(byPartition.get(true)),
+                    lookups);
+        }
+    }
 
     private final SparkSession session;
     private final LoadingCache<ReaderKey, scala.Function1<PartitionedFile, scala.collection.Iterator<InternalRow>>>
             readers;
 
     private final ColumnCache cache;
+    private final Limits limits;
 
     public Scanner(SparkSession session, Map<String, String> settings) {
         this.cache = new ColumnCache(settings, this::readWhole);
+        this.limits = Limits.from(settings);
         this.session = session;
         this.readers = Caffeine.newBuilder()
                 .maximumSize(300)
@@ -109,63 +130,42 @@ public final class Scanner {
     }
 
     public LogicalPlan scan(Request request) {
-        List<StructField> stored =
-                request.fields().stream().map(request.layout()::forReading).toList();
-        Map<Boolean, List<Integer>> byPartition = IntStream.range(0, stored.size())
-                .boxed()
-                .collect(Collectors.partitioningBy(
-                        i -> request.layout().isPartition(request.fields().get(i))));
-        List<Integer> partition = requireNonNull(byPartition.get(true));
-        List<Integer> data = requireNonNull(byPartition.get(false));
-        Map<Integer, ValueSet> lookups = new HashMap<>();
-        for (int i = 0; i < stored.size(); i++) {
-            int column = i;
-            request.lookup().of(request.columns().get(i)).ifPresent(values -> lookups.put(column, values));
-        }
-        Predicate<InternalRow> wantedPartition = partitionFilter(request, partition, lookups);
-        List<SliceReader.Part> parts = new ArrayList<>();
-        for (Slice slice : request.slices()) {
-            InternalRow values = partitionValues(slice.file(), pick(stored, partition));
-            if (wantedPartition.test(values)
-                    && data.stream()
-                            .allMatch(i -> lookups.get(i) == null
-                                    || lookups.get(i).mayBeIn(slice.file().statistics(), stored.get(i)))) {
-                parts.add(new SliceReader.Part(slice, values, 0, slice.file().size()));
-            }
-        }
-        Map<Integer, ValueSet> byData = new HashMap<>();
-        lookups.forEach((column, values) -> byData.put(data.indexOf(column), values));
-        byData.remove(-1);
-        List<CachedRows> cached = CachedRows.find(cache, request.layout().root(), parts, pick(stored, data), byData);
-        Set<SliceReader.Part> served = Sets.newIdentityHashSet();
-        cached.forEach(found -> served.add(found.part()));
-        parts.removeIf(served::contains);
-        List<Integer> order = IntStream.range(0, request.columns().size())
-                .mapToObj(i -> i < stored.size() ? Plans.concat(data, partition).indexOf(i) : i)
-                .toList();
-        List<InternalRow> rows = cached.stream()
-                .flatMap(found -> found.rows(order, pick(stored, partition)))
-                .toList();
+        ScanColumns columns = request.asStored();
+        CachedRows cached = CachedRows.find(cache, limits, request.layout().root(), parts(request, columns), columns);
+        List<InternalRow> rows = cached.rows(request.wantsPositions());
         LogicalPlan inMemory = Plans.local(request.columns(), rows);
-        if (parts.isEmpty()) {
+        if (cached.missing().isEmpty()) {
             return inMemory;
         }
-        LogicalPlan inFiles = read(request, stored, data, partition, lookups, parts);
+        LogicalPlan inFiles = read(request, columns, cached.missing());
         return rows.isEmpty() ? inFiles : Plans.union(List.of(inMemory, inFiles));
     }
 
-    private LogicalPlan read(
-            Request request,
-            List<StructField> stored,
-            List<Integer> data,
-            List<Integer> partition,
-            Map<Integer, ValueSet> lookups,
-            List<SliceReader.Part> parts) {
-        boolean positions = request.columns().size() > stored.size();
+    /** The files that may hold wanted rows. */
+    private static List<SliceReader.Part> parts(Request request, ScanColumns columns) {
+        Predicate<InternalRow> wantedPartition = partitionFilter(request, columns.partition(), columns.lookups());
+        List<StructField> partition = columns.partitionFields();
+        List<StructField> data = columns.dataFields();
+        Map<Integer, ValueSet> lookups = columns.dataLookups();
+        List<SliceReader.Part> parts = new ArrayList<>();
+        for (Slice slice : request.slices()) {
+            InternalRow values = partitionValues(slice.file(), partition);
+            if (wantedPartition.test(values)
+                    && lookups.entrySet().stream()
+                            .allMatch(lookup ->
+                                    lookup.getValue().mayBeIn(slice.file().statistics(), data.get(lookup.getKey())))) {
+                parts.add(new SliceReader.Part(slice, values, 0, slice.file().size()));
+            }
+        }
+        return parts;
+    }
+
+    private LogicalPlan read(Request request, ScanColumns columns, List<SliceReader.Part> parts) {
+        boolean positions = request.wantsPositions();
         boolean vectors = parts.stream()
                 .anyMatch(part ->
                         part.slice().only() != null || part.slice().file().deleted() != null);
-        List<StructField> read = new ArrayList<>(pick(stored, data));
+        List<StructField> read = new ArrayList<>(columns.dataFields());
         if (positions || vectors) {
             read.add(new StructField(
                     ParquetFileFormat.ROW_INDEX_TEMPORARY_COLUMN_NAME(), DataTypes.LongType, true, Metadata.empty()));
@@ -173,19 +173,17 @@ public final class Scanner {
         boolean large = parts.stream().anyMatch(part -> part.slice().file().physicalRows() > SKIPPING_ROWS);
         var parquet = readers.get(new ReaderKey(
                 DataTypes.createStructType(read),
-                DataTypes.createStructType(pick(stored, partition)),
-                large ? pushedFilters(request, stored, data, lookups) : List.of()));
-        List<Integer> order = IntStream.range(0, stored.size())
-                .mapToObj(i -> data.contains(i) ? data.indexOf(i) : read.size() + partition.indexOf(i))
-                .toList();
+                DataTypes.createStructType(columns.partitionFields()),
+                large ? pushedFilters(request, columns) : List.of()));
         var reader = new SliceReader.Factory(
                 request.layout().root().toString(),
                 parquet,
-                order,
-                positions || vectors ? data.size() : -1,
+                columns.order(read.size()),
+                positions || vectors ? columns.data().size() : -1,
                 positions,
-                lookups);
-        return plan(request.columns(), parts, reader, vectors || !lookups.isEmpty());
+                columns.lookups());
+        return plan(
+                request.columns(), parts, reader, vectors || !columns.lookups().isEmpty());
     }
 
     private PartitionReader<ColumnarBatch> readWhole(Path table, DataFile file, StructField column) {
@@ -233,7 +231,7 @@ public final class Scanner {
         if (partition.isEmpty()) {
             return values -> true;
         }
-        List<Attribute> columns = pick(request.columns(), partition);
+        List<Attribute> columns = partition.stream().map(request.columns()::get).toList();
         AttributeSet known = AttributeSet.apply(Scala.<Expression>seq(columns));
         Expression condition = Expressions.all(request.filters().stream()
                         .filter(filter -> filter.references().subsetOf(known)
@@ -250,16 +248,16 @@ public final class Scanner {
                 });
     }
 
-    private static List<Filter> pushedFilters(
-            Request request, List<StructField> stored, List<Integer> data, Map<Integer, ValueSet> lookups) {
+    private static List<Filter> pushedFilters(Request request, ScanColumns columns) {
         Map<ExprId, Expression> physical = new HashMap<>();
         List<Expression> conditions = new ArrayList<>(request.filters());
-        for (int i : data) {
+        for (int i : columns.data()) {
             Attribute column = request.columns().get(i);
             // A widened column has another type in its older files.
             if (!request.fields().get(i).metadata().contains("delta.typeChanges")) {
-                physical.put(column.exprId(), column.withName(stored.get(i).name()));
-                Optional.ofNullable(lookups.get(i))
+                physical.put(
+                        column.exprId(), column.withName(columns.stored().get(i).name()));
+                Optional.ofNullable(columns.lookups().get(i))
                         .flatMap(values -> values.range(column))
                         .ifPresent(conditions::add);
             }
@@ -285,9 +283,5 @@ public final class Scanner {
                                     .eval(InternalRow.empty());
                 })
                 .toArray());
-    }
-
-    private static <T> List<T> pick(List<T> items, List<Integer> indexes) {
-        return indexes.stream().map(items::get).toList();
     }
 }
