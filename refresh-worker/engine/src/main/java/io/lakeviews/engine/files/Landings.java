@@ -1,18 +1,12 @@
 package io.lakeviews.engine.files;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
-import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
-import com.google.common.collect.Maps;
-import io.lakeviews.contracts.engine.EngineSetting;
 import io.lakeviews.contracts.errors.CommonError;
 import io.lakeviews.contracts.errors.LakeviewsException;
 import io.lakeviews.contracts.errors.SqlError;
-import io.lakeviews.contracts.errors.ViewError;
 import io.lakeviews.contracts.json.Json;
 import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.contracts.refresh.Reason;
@@ -32,10 +26,7 @@ import io.lakeviews.engine.spark.Plans;
 import io.lakeviews.engine.spark.Sessions;
 import io.lakeviews.engine.write.Leftovers;
 import io.lakeviews.lake.Disk;
-import io.lakeviews.lake.Places;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -46,7 +37,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -58,7 +48,6 @@ import org.jspecify.annotations.Nullable;
 /** Keeps each folder's rows in a hidden Delta table, whose commits also say which files they came from. Thread-safe. */
 public final class Landings {
     private static final int MAX_ATTEMPTS = 5;
-    private static final int MAX_NAMED = 5;
 
     /** {@code reread} says that every file was loaded again. */
     public record Load(SourceTable table, int filesProcessed, boolean reread, String message) {
@@ -78,30 +67,19 @@ public final class Landings {
         }
     }
 
-    private record Surveyed(SourceFile file, Map<String, String> parsing, ZoneId zone) {}
-
-    /** A load, decided and not yet written. */
-    private record Plan(
-            Optional<TableState> table, FolderScan scan, FolderChange change, LandingSchema schema, boolean reread) {}
-
     private final Sessions sessions;
     private final DeltaTables tables;
     private final Scanner scanner;
-    private final Duration quiet;
+    private final LoadPlanner planner;
     /** Each is also the lock on its landing table in this process. */
     private final LoadingCache<Path, Ledger> ledgers =
             Caffeine.newBuilder().softValues().build(Ledger::new);
-    /** CREATE looks at the files and then loads them; one survey serves both. */
-    private final Cache<Surveyed, FileSurvey> surveys = Caffeine.newBuilder()
-            .maximumSize(200_000)
-            .expireAfterWrite(Duration.ofMinutes(10))
-            .build();
 
     public Landings(Sessions sessions, DeltaTables tables, Scanner scanner) {
         this.sessions = sessions;
         this.tables = tables;
         this.scanner = scanner;
-        this.quiet = Duration.parse(EngineSetting.QUIET_PERIOD.in(sessions.operatorSettings()));
+        this.planner = new LoadPlanner(sessions);
     }
 
     /** The table as a load would leave it, but with no rows. */
@@ -127,14 +105,14 @@ public final class Landings {
         Ledger ledger = ledgers.get(folder.landing());
         synchronized (ledger) {
             for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-                Plan plan = plan(folder, ledger, rebuild, changedFiles);
+                LoadPlan plan = plan(folder, ledger, rebuild, changedFiles);
                 Optional<TableState> table = commit(folder, ledger, plan);
                 if (table.isPresent()) {
                     return new Load(
                             visible(folder, table.get()),
                             plan.change().toLoad.size(),
                             plan.reread(),
-                            message(folder, plan));
+                            plan.message(folder));
                 }
             }
         }
@@ -166,7 +144,7 @@ public final class Landings {
     public void forget(Path landing, String file) {
         boolean done = withLedger(landing, (table, ledger) -> {
                     LandingState state = LandingState.of(table);
-                    Set<Long> ids = lost(state, ledger)
+                    Set<Long> ids = state.vanished(ledger)
                             .filter(entry -> file.equals(entry.path())
                                     || file.equals(state.parsing()
                                                     .getOrDefault("path", "")
@@ -207,25 +185,8 @@ public final class Landings {
 
     /** Refuses if the table holds rows that exist nowhere else. */
     public void checkDiscard(Path landing, TableName view) {
-        withLedger(
-                        landing,
-                        (table, ledger) -> LandingState.of(table).mode() == FileOptions.Mode.APPEND_ONLY
-                                ? lost(LandingState.of(table), ledger).toList()
-                                : List.<Ledger.Entry>of())
-                .filter(lost -> !lost.isEmpty())
-                .ifPresent(lost -> {
-                    throw new LakeviewsException(
-                            ViewError.ROWS_WOULD_BE_LOST,
-                            view + " holds the only copy of the rows of " + lost.size() + " vanished files, such as "
-                                    + lost.get(0).path()
-                                    + ". Copy them to a table, then use DROP MATERIALIZED LAKE VIEW ... PURGE.");
-                });
-    }
-
-    private static Stream<Ledger.Entry> lost(LandingState state, Ledger ledger) {
-        return ledger.all().stream()
-                .filter(entry -> !entry.present()
-                        || !Files.exists(Places.of(state.location()).resolve(entry.path())));
+        withLedger(landing, (table, ledger) -> LandingState.of(table).irreplaceable(ledger))
+                .ifPresent(lost -> LoadPlanner.refuseToLose(lost, view));
     }
 
     private <T> Optional<T> withLedger(Path landing, BiFunction<TableState, Ledger, T> work) {
@@ -237,67 +198,18 @@ public final class Landings {
         }
     }
 
-    private Plan plan(Folder folder, Ledger ledger, boolean rebuild, @Nullable List<String> changedFiles) {
-        FileOptions options = folder.options();
-        Optional<TableState> table = tables.latest(folder.landing());
-        Optional<LandingState> state = table.map(LandingState::of);
-        ledger.advanceTo(state.map(LandingState::ledger).orElse(List.of()));
-        FileOptions.Mode mode = mode(folder);
-        boolean samePlace = state.filter(
-                        old -> old.location().equals(folder.location().toString()))
-                .isPresent();
-        boolean keepsRows = mode == FileOptions.Mode.APPEND_ONLY && samePlace;
-        if (!keepsRows) {
-            checkDiscard(folder.landing(), folder.name());
-        }
-        boolean sameOptions = samePlace && state.orElseThrow().parsing().equals(options.parsing());
-        boolean reread = rebuild || !sameOptions;
-        FolderScan scan =
-                FolderScan.of(folder, ledger, reread || mode == FileOptions.Mode.FULL ? null : changedFiles, quiet);
-        if (!Files.exists(folder.location())
-                || (!reread
-                        && !keepsRows
-                        && scan.files().isEmpty()
-                        && !scan.gone().isEmpty()
-                        && scan.gone().size() == ledger.present().size())) {
-            throw new LakeviewsException(
-                    ViewError.FOLDER_UNAVAILABLE,
-                    options.path()
-                            + (Files.exists(folder.location())
-                                    ? " has become empty, so the view is left as it was. REFRESH ... FULL accepts an empty folder."
-                                    : " is missing, so nothing was changed. Check the path, and that its volume is mounted. REFRESH ... FULL accepts a folder that exists and is empty."));
-        }
-        List<SourceFile> touched = scan.files().stream()
-                .filter(file -> Optional.ofNullable(ledger.present().get(file.path()))
-                        .filter(entry ->
-                                entry.size() == file.size() && entry.modified().equals(file.modified()))
-                        .isEmpty())
-                .toList();
-        FolderChange change = new FolderChange(
-                ledger, survey(reread ? scan.files() : touched, folder), scan.gone(), keepsRows, reread);
-        if (!reread && mode == FileOptions.Mode.FULL && change.changesRows()) {
-            reread = true;
-            change = new FolderChange(ledger, survey(scan.files(), folder), scan.gone(), false, true);
-        }
-        boolean rowsStay = !reread || change.removed.size() < ledger.all().size();
-        boolean keepsSchema = state.isPresent()
-                && (rowsStay || (sameOptions && (options.hasFixedSchema() || change.toLoad.isEmpty())));
-        LandingSchema known = keepsSchema
-                ? LandingSchema.of(
-                        state.orElseThrow().columns(),
-                        table.orElseThrow().metadata().schema())
-                : LandingSchema.EMPTY;
-        return new Plan(table, scan, change, known.with(change.toLoad, options), reread);
+    private LoadPlan plan(Folder folder, Ledger ledger, boolean rebuild, @Nullable List<String> changedFiles) {
+        return planner.plan(folder, tables.latest(folder.landing()), ledger, rebuild, changedFiles);
     }
 
     /** Empty if a file changed under the load, or another process committed first. */
-    private Optional<TableState> commit(Folder folder, Ledger ledger, Plan plan) {
+    private Optional<TableState> commit(Folder folder, Ledger ledger, LoadPlan plan) {
         FolderChange change = plan.change();
         Optional<LandingState> old = plan.table().map(LandingState::of);
         if (!plan.reread()
                 && !change.changesRows()
                 && change.updated.isEmpty()
-                && old.orElseThrow().mode() == mode(folder)) {
+                && old.orElseThrow().mode() == folder.mode()) {
             return plan.table();
         }
         TableMetadata metadata = metadata(plan.table(), plan.schema(), folder);
@@ -336,7 +248,7 @@ public final class Landings {
                 LandingState.FORMAT,
                 folder.location().toString(),
                 folder.options().parsing(),
-                mode(folder),
+                folder.mode(),
                 plan.schema().profiles(),
                 first + loads.size(),
                 ledger.write(entries, change.removed));
@@ -344,26 +256,6 @@ public final class Landings {
                 .describe(metadata.metadata(), metadata.protocol())
                 .change(files)
                 .domain(LandingState.DOMAIN, Json.write(state)));
-    }
-
-    private List<FileSurvey> survey(List<SourceFile> files, Folder folder) {
-        FileOptions options = folder.options();
-        ZoneId zone = folder.zone();
-        Map<String, String> parsing = options.parsing();
-        List<Surveyed> keys =
-                files.stream().map(file -> new Surveyed(file, parsing, zone)).toList();
-        Map<Surveyed, FileSurvey> known = surveys.getAll(
-                keys,
-                missing -> Maps.uniqueIndex(
-                        new FileWork(sessions.root())
-                                .<SourceFile, FileSurvey>run(
-                                        missing.stream().map(Surveyed::file).toList(),
-                                        file -> file,
-                                        some -> some.stream()
-                                                .map(file -> FileSurvey.of(file, options, zone))
-                                                .toList()),
-                        survey -> new Surveyed(survey.file(), parsing, zone)));
-        return keys.stream().map(key -> requireNonNull(known.get(key))).toList();
     }
 
     private LandingWriter writer(Runner runner, ZoneId zone) {
@@ -377,12 +269,6 @@ public final class Landings {
                 .orElseGet(() -> TableMetadata.of(sessions.root(), table, stored, List.of(), null, Map.of()));
     }
 
-    private static FileOptions.Mode mode(Folder folder) {
-        return Files.isRegularFile(folder.location())
-                ? FileOptions.Mode.FULL
-                : folder.options().mode();
-    }
-
     private static SourceTable visible(Folder folder, TableState table) {
         return SourceTable.without(
                 folder.name(),
@@ -390,27 +276,5 @@ public final class Landings {
                 folder.ofView()
                         ? List.of(LandingSchema.LOAD)
                         : List.of(LandingSchema.FILE, LandingSchema.LOADED_AT, LandingSchema.LOAD));
-    }
-
-    private static String message(Folder folder, Plan plan) {
-        List<String> foreign = plan.scan().foreign();
-        List<String> codes =
-                plan.reread() && folder.options().infersTypes() ? plan.schema().keptAsText() : List.of();
-        return (plan.change().changesRows()
-                        ? "Files loaded: " + plan.change().toLoad.size() + "; removed or replaced: "
-                                + plan.change().removed.size() + "."
-                        : "No file has new rows.")
-                + (foreign.isEmpty()
-                        ? ""
-                        : " Not " + folder.options().format() + ", so left out: "
-                                + foreign.stream().limit(MAX_NAMED).collect(joining(", "))
-                                + (foreign.size() > MAX_NAMED
-                                        ? " and " + (foreign.size() - MAX_NAMED) + " more."
-                                        : "."))
-                + (codes.isEmpty()
-                        ? ""
-                        : " Kept as text, as written, since some values are ambiguous or would change: "
-                                + String.join(", ", codes)
-                                + ". The options schema, dateFormat and nullValue give them types.");
     }
 }
