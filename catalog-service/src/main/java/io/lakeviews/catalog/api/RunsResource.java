@@ -43,7 +43,6 @@ public class RunsResource {
     public Response start(@Nullable RefreshRequest body, @QueryParam("wait") boolean wait) {
         RefreshRequest request = requireNonNullElse(body, RefreshRequest.of(List.of(), "optimal"));
         catalog.chosen(request);
-        Catalog.isFull(request);
         Catalog.Started started = catalog.start(request, null, Map.of());
         store.flush();
         return Response.status(wait ? 200 : 202)

@@ -1,9 +1,7 @@
 package io.lakeviews.catalog.core;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.graph.Traverser;
 import io.lakeviews.catalog.scheduling.Demand;
 import io.lakeviews.catalog.scheduling.Memory;
 import io.lakeviews.catalog.scheduling.Scheduler;
@@ -16,7 +14,6 @@ import io.lakeviews.contracts.errors.CommonError;
 import io.lakeviews.contracts.errors.Failure;
 import io.lakeviews.contracts.errors.LakeviewsException;
 import io.lakeviews.contracts.messaging.Topics;
-import io.lakeviews.contracts.names.NameContext;
 import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.contracts.refresh.RefreshCommand;
 import io.lakeviews.support.Metrics;
@@ -27,7 +24,6 @@ import jakarta.annotation.PreDestroy;
 import jakarta.inject.Singleton;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -42,8 +38,6 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import java.util.stream.StreamSupport;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
@@ -73,6 +67,7 @@ public class Catalog {
     private final CatalogConfig config;
     private final Decisions decisions = new Decisions();
     private final Scheduler scheduler = new Scheduler(InstantSource.system(), decisions);
+    private final RequestedViews requested = new RequestedViews(scheduler);
     private final OpenRuns runs;
     private final Watches watches;
     private final Map<String, Intent> intents = new HashMap<>();
@@ -128,8 +123,8 @@ public class Catalog {
         settle();
     }
 
-    public ViewSpec view(TableName name) {
-        return read(known -> known.view(name)).orElseThrow(() -> notFound(name));
+    public synchronized ViewSpec view(TableName name) {
+        return requested.named(name);
     }
 
     public synchronized boolean isShortcut(TableName source) {
@@ -189,7 +184,7 @@ public class Catalog {
 
     public synchronized Started define(ViewSpec candidate, RefreshCommand.Action action) {
         String id = UUID.randomUUID().toString();
-        watches.probe(withUpstream(List.of(candidate)));
+        watches.probe(requested.withUpstream(List.of(candidate)));
         scheduler.define(id, candidate, action);
         Started started = new Started(id, runs.open(id, Run.Trigger.Definition, null, null));
         settle();
@@ -235,58 +230,10 @@ public class Catalog {
         store.flush();
     }
 
-    /** The views that a request names, without their upstream views. */
+    /** The views that a request names, without their upstream views. Refuses a request that could not run. */
     public synchronized List<ViewSpec> chosen(RefreshRequest request) {
-        NameContext context = request.context();
-        List<String> views = requireNonNullElse(request.views(), List.of());
-        List<String> sources = requireNonNullElse(request.sources(), List.of());
-        if (Stream.concat(views.stream(), sources.stream()).anyMatch(Objects::isNull)) {
-            throw new LakeviewsException(
-                    CommonError.INVALID_REQUEST, "views and sources are lists of names, with no null.");
-        }
-        if (views.isEmpty() && sources.isEmpty()) {
-            return scheduler.views().stream()
-                    .filter(view -> request.lakehouse() != null
-                            ? NameContext.of(view.name()).lakehouseName().equals(context.lakehouseName())
-                            : request.workspace() == null
-                                    || view.name().workspace().equals(context.workspace()))
-                    .toList();
-        }
-        List<TableName> readers = sources.stream()
-                .map(context::resolve)
-                .flatMap(source -> {
-                    if (scheduler.readers(source).isEmpty()) {
-                        throw new LakeviewsException(
-                                CommonError.TABLE_NOT_FOUND,
-                                "No view reads " + source + ". mlv lineage lists the sources.");
-                    }
-                    return scheduler.readers(source).stream();
-                })
-                .map(ViewSpec::name)
-                .toList();
-        Iterable<TableName> downstream = Traverser.<TableName>forGraph(name ->
-                        scheduler.readers(name).stream().map(ViewSpec::name).toList())
-                .breadthFirst(readers);
-        return Stream.concat(
-                        views.stream().map(context::resolve), StreamSupport.stream(downstream.spliterator(), false))
-                .distinct()
-                .map(this::view)
-                .toList();
-    }
-
-    /** Refuses an unknown mode. */
-    public static boolean isFull(RefreshRequest request) {
-        String mode = requireNonNullElse(request.mode(), "optimal");
-        if (!mode.matches("(?i)optimal|full")) {
-            throw new LakeviewsException(CommonError.INVALID_REQUEST, "mode is optimal or full, not '" + mode + "'.");
-        }
-        return mode.equalsIgnoreCase("full");
-    }
-
-    private static LakeviewsException notFound(TableName name) {
-        return new LakeviewsException(
-                CommonError.VIEW_NOT_FOUND,
-                "There is no materialized lake view " + name + ". SHOW MATERIALIZED LAKE VIEWS lists them.");
+        RequestedViews.isFull(request);
+        return requested.chosen(request);
     }
 
     @PreDestroy
@@ -299,7 +246,7 @@ public class Catalog {
         Started started = new Started(
                 id, runs.open(id, schedule == null ? Run.Trigger.Request : Run.Trigger.Schedule, schedule, request));
         try {
-            boolean full = isFull(request);
+            boolean full = RequestedViews.isFull(request);
             if (schedule != null
                     && runs.all().stream()
                                     .filter(run -> schedule.equals(run.schedule()))
@@ -311,10 +258,10 @@ public class Catalog {
                         Failure.of(CommonError.CANCELLED, "The schedule's previous run is still in progress.")));
                 return started;
             }
-            List<ViewSpec> views = chosen(request);
+            List<ViewSpec> views = requested.chosen(request);
             Set<TableName> names =
                     views.stream().map(ViewSpec::name).collect(Collectors.toCollection(LinkedHashSet::new));
-            watches.probe(withUpstream(views));
+            watches.probe(requested.withUpstream(views));
             scheduler.request(
                     new Demand(
                             id,
@@ -328,16 +275,6 @@ public class Catalog {
             afterStoring.add(runs.close(id, Run.Status.Failed, e.failure()));
         }
         return started;
-    }
-
-    private List<ViewSpec> withUpstream(List<ViewSpec> views) {
-        List<ViewSpec> all = new ArrayList<>(views);
-        Traverser.<TableName>forGraph(
-                        name -> scheduler.view(name).map(ViewSpec::sources).orElse(List.of()))
-                .breadthFirst(
-                        views.stream().flatMap(view -> view.sources().stream()).toList())
-                .forEach(name -> scheduler.view(name).ifPresent(all::add));
-        return all;
     }
 
     private Started intend(Intent intent) {

@@ -74,7 +74,6 @@ class ExecutionDefinitions {
                     "A definition needs displayName, and currentLakehouseExecutionContext with mode All, or Selected and selectedMlvs.");
         }
         catalog.chosen(stored.request());
-        Catalog.isFull(stored.request());
         store.put(CatalogStore.Kind.DEFINITION, id, stored);
         store.flush();
         schedulesOf(id).forEach(schedule -> schedules.save(schedule.edited(scope(stored))));

@@ -79,7 +79,6 @@ public class Schedules {
     public Schedule save(Schedule given) {
         Schedule schedule = given.armed(Instant.now());
         catalog.chosen(schedule.request());
-        Catalog.isFull(schedule.request());
         Map<String, String> properties = requireNonNullElse(schedule.properties(), Map.of());
         if (!properties.keySet().stream().allMatch(key -> key.startsWith(ViewProperties.SPARK_PREFIX))) {
             throw new LakeviewsException(

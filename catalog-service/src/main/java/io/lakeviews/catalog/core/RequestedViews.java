@@ -1,0 +1,92 @@
+package io.lakeviews.catalog.core;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.graph.Traverser;
+import io.lakeviews.catalog.scheduling.Scheduler;
+import io.lakeviews.catalog.scheduling.ViewSpec;
+import io.lakeviews.contracts.api.RefreshRequest;
+import io.lakeviews.contracts.errors.CommonError;
+import io.lakeviews.contracts.errors.LakeviewsException;
+import io.lakeviews.contracts.names.NameContext;
+import io.lakeviews.contracts.names.TableName;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
+
+/** Finds the views that a request means. Not thread-safe. */
+final class RequestedViews {
+    private final Scheduler scheduler;
+
+    RequestedViews(Scheduler scheduler) {
+        this.scheduler = scheduler;
+    }
+
+    /** The views that a request names, without their upstream views. */
+    List<ViewSpec> chosen(RefreshRequest request) {
+        NameContext context = request.context();
+        List<String> views = requireNonNullElse(request.views(), List.of());
+        List<String> sources = requireNonNullElse(request.sources(), List.of());
+        if (Stream.concat(views.stream(), sources.stream()).anyMatch(Objects::isNull)) {
+            throw new LakeviewsException(
+                    CommonError.INVALID_REQUEST, "views and sources are lists of names, with no null.");
+        }
+        if (views.isEmpty() && sources.isEmpty()) {
+            return scheduler.views().stream()
+                    .filter(view -> request.lakehouse() != null
+                            ? NameContext.of(view.name()).lakehouseName().equals(context.lakehouseName())
+                            : request.workspace() == null
+                                    || view.name().workspace().equals(context.workspace()))
+                    .toList();
+        }
+        List<TableName> readers = sources.stream()
+                .map(context::resolve)
+                .flatMap(source -> {
+                    if (scheduler.readers(source).isEmpty()) {
+                        throw new LakeviewsException(
+                                CommonError.TABLE_NOT_FOUND,
+                                "No view reads " + source + ". mlv lineage lists the sources.");
+                    }
+                    return scheduler.readers(source).stream();
+                })
+                .map(ViewSpec::name)
+                .toList();
+        Iterable<TableName> downstream = Traverser.<TableName>forGraph(name ->
+                        scheduler.readers(name).stream().map(ViewSpec::name).toList())
+                .breadthFirst(readers);
+        return Stream.concat(
+                        views.stream().map(context::resolve), StreamSupport.stream(downstream.spliterator(), false))
+                .distinct()
+                .map(this::named)
+                .toList();
+    }
+
+    /** Refuses an unknown mode. */
+    static boolean isFull(RefreshRequest request) {
+        String mode = requireNonNullElse(request.mode(), "optimal");
+        if (!mode.matches("(?i)optimal|full")) {
+            throw new LakeviewsException(CommonError.INVALID_REQUEST, "mode is optimal or full, not '" + mode + "'.");
+        }
+        return mode.equalsIgnoreCase("full");
+    }
+
+    ViewSpec named(TableName name) {
+        return scheduler
+                .view(name)
+                .orElseThrow(() -> new LakeviewsException(
+                        CommonError.VIEW_NOT_FOUND,
+                        "There is no materialized lake view " + name + ". SHOW MATERIALIZED LAKE VIEWS lists them."));
+    }
+
+    List<ViewSpec> withUpstream(List<ViewSpec> views) {
+        List<ViewSpec> all = new ArrayList<>(views);
+        Traverser.<TableName>forGraph(
+                        name -> scheduler.view(name).map(ViewSpec::sources).orElse(List.of()))
+                .breadthFirst(
+                        views.stream().flatMap(view -> view.sources().stream()).toList())
+                .forEach(name -> scheduler.view(name).ifPresent(all::add));
+        return all;
+    }
+}
