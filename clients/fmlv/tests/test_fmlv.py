@@ -3,6 +3,7 @@
 import datetime
 import time
 
+import pandas
 import pytest
 from pyspark.sql import SparkSession
 from pyspark.sql import functions as F
@@ -79,6 +80,8 @@ def test_views_read_each_other_and_follow_a_rename(spark):
         (lambda spark: datetime.date.today(), "current_date"),
         (lambda spark: datetime.datetime.now(), "current_date"),
         (lambda spark: time.time(), "current_date"),
+        (lambda spark: pandas.Timestamp.now(), "current_date"),
+        (lambda spark: pandas.to_datetime("today"), "current_date"),
     ],
 )
 def test_what_would_go_stale_is_refused(spark, value, advice):

@@ -1,9 +1,11 @@
 """A view's function runs only once, so it must not depend on what will change."""
 
+import importlib
 import sys
 from collections.abc import Callable
 from types import FrameType
 from typing import TypeVar
+from unittest import mock
 
 Result = TypeVar("Result")
 
@@ -26,6 +28,22 @@ def run_once(function: Callable[[], Result]) -> Result:
     """Refuses a function that fetches rows or reads the clock, itself or through a helper."""
     problems: list[str] = []
     start = sys._getframe()
+    # PySpark needs pandas, whose compiled code a profiler does not see.
+    timestamp = importlib.import_module("pandas").Timestamp
+    pandas_now = timestamp.now
+
+    def reads_clock(frame: FrameType) -> None:
+        if not _in_library(frame, start):
+            problems.append(
+                f"reads the clock at {frame.f_code.co_filename}:{frame.f_lineno}, and that time would go stale."
+                " Use current_date() or current_timestamp() from pyspark.sql.functions."
+            )
+
+    def now(*args: object, **named: object) -> object:
+        # Other threads have no profiler of ours.
+        if sys.getprofile() is watch:
+            reads_clock(sys._getframe(1))
+        return pandas_now(*args, **named)
 
     def watch(frame: FrameType, event: str, callee: object) -> None:
         if event == "call" and frame.f_code.co_name in _FETCHES and _package(frame) == "pyspark":
@@ -33,16 +51,14 @@ def run_once(function: Callable[[], Result]) -> Result:
                 "fetches rows, as collect(), first(), count() and show() do, and they would go stale."
                 " Keep them in a DataFrame: join it, or use its scalar() or isin()."
             )
-        elif event == "c_call" and _is_clock(callee) and not _in_library(frame, start):
-            problems.append(
-                f"reads the clock at {frame.f_code.co_filename}:{frame.f_lineno}, and that time would go stale."
-                " Use current_date() or current_timestamp() from pyspark.sql.functions."
-            )
+        elif event == "c_call" and _is_clock(callee):
+            reads_clock(frame)
 
     outer = sys.getprofile()
     sys.setprofile(watch)
     try:
-        result = function()
+        with mock.patch.object(timestamp, "now", now):
+            result = function()
     finally:
         sys.setprofile(outer)
     if problems:
