@@ -47,6 +47,11 @@ public final class Lake {
         return "folder-" + UUID.nameUUIDFromBytes(name.toString().getBytes(UTF_8));
     }
 
+    /** The table in which the refreshes of that view are recorded. */
+    public static TableName metricsTable(TableName view) {
+        return new TableName(view.workspace(), view.lakehouse(), "dbo", "sys_dq_metrics");
+    }
+
     public Path root() {
         return root;
     }

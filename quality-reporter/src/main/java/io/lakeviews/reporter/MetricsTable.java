@@ -26,7 +26,6 @@ import io.delta.kernel.utils.CloseableIterable;
 import io.lakeviews.contracts.changes.SourceHead;
 import io.lakeviews.contracts.json.Json;
 import io.lakeviews.contracts.names.NameContext;
-import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.lake.DeltaLogFiles;
 import io.lakeviews.lake.Disk;
 import io.lakeviews.lake.ExclusiveLogStore;
@@ -108,8 +107,7 @@ final class MetricsTable {
     /** The rows are in the order of their places. */
     void append(List<Pending> rows) {
         rows.stream()
-                .collect(groupingBy(row -> new TableName(
-                        row.outcome().view().workspace(), row.outcome().view().lakehouse(), "dbo", "sys_dq_metrics")))
+                .collect(groupingBy(row -> Lake.metricsTable(row.outcome().view())))
                 .forEach((name, some) -> {
                     try {
                         if (Files.isDirectory(lake.lakehouse(NameContext.of(name)))) {

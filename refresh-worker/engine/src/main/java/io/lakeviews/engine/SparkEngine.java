@@ -97,6 +97,7 @@ public final class SparkEngine implements Engine {
     private final ViewSources sources;
     private final ViewRefresher refresher;
     private final ViewLifecycle lifecycle;
+    private final Maintenance upkeep;
     private final AdHocSql adHoc;
     private final RunningWork running;
     private volatile @Nullable ConnectServer notebooks;
@@ -128,6 +129,7 @@ public final class SparkEngine implements Engine {
         this.sources = new ViewSources(parts.lake(), parts.compiler(), landings);
         this.refresher = new ViewRefresher(parts, sources);
         this.lifecycle = new ViewLifecycle(parts, landings);
+        this.upkeep = new Maintenance(parts);
         this.adHoc = new AdHocSql(parts, landings);
         this.running = new RunningWork(sessions.root().sparkContext());
     }
@@ -273,10 +275,11 @@ public final class SparkEngine implements Engine {
                 maintenance.execute(() -> exclusively(command.viewId(), () -> {
                     awaitingMaintenance.remove(command.viewId());
                     try {
-                        new Maintenance(parts).run(home);
+                        upkeep.run(home);
                         if (swept.add(command.viewId())) {
-                            new Maintenance(parts).sweepLeftovers(home);
+                            upkeep.sweepLeftovers(home);
                         }
+                        upkeep.keepMetricsTable(command.name());
                     } catch (Exception e) { // Scala throws checked exceptions undeclared.
                         LOG.warn(
                                 "Maintenance of {} failed, and is tried again after its next refresh: {}",

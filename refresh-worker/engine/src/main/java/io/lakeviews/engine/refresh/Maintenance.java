@@ -2,6 +2,8 @@ package io.lakeviews.engine.refresh;
 
 import static java.util.Objects.requireNonNull;
 
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.contracts.refresh.RefreshPolicy;
 import io.lakeviews.engine.delta.Commit;
 import io.lakeviews.engine.delta.DataFile;
@@ -17,10 +19,12 @@ import io.lakeviews.engine.write.TableEditor;
 import io.lakeviews.engine.write.Upkeep;
 import io.lakeviews.lake.DeltaLogFiles;
 import io.lakeviews.lake.Disk;
+import io.lakeviews.lake.Lake;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +34,7 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** Keeps a view and its hidden tables in good shape, after a refresh has reported. Never touches a source. */
+/** Keeps the tables that we write in good shape, after a refresh has reported. Call it from one thread. */
 public final class Maintenance {
     private static final Duration VACUUM_INTERVAL = Duration.ofDays(1);
     /** Lets a query of the quarantine finish. */
@@ -39,7 +43,14 @@ public final class Maintenance {
     /** Nobody else reads a stage. This only allows for coarse file times. */
     private static final Duration STAGE_RETENTION = Duration.ofSeconds(3);
 
+    /** The reporter's table needs no later Delta writer. One that does is another engine's to rewrite. */
+    private static final int PLAIN_WRITER = 2;
+
     private final EngineParts parts;
+    private final Set<TableName> recentMetrics = Collections.newSetFromMap(Caffeine.newBuilder()
+            .expireAfterWrite(Duration.ofMinutes(1))
+            .<TableName, Boolean>build()
+            .asMap());
 
     public Maintenance(EngineParts parts) {
         this.parts = parts;
@@ -57,7 +68,7 @@ public final class Maintenance {
     /** The caller keeps this process's refreshes of the view out meanwhile. */
     public void run(ViewHome home) {
         try (Runner runner = parts.runner(Map.of())) {
-            Upkeep upkeep = new Upkeep(parts.tables(), new TableEditor(runner, parts.scanner()));
+            Upkeep upkeep = upkeep(runner);
             parts.tables().latest(home.landing()).ifPresent(landing -> {
                 upkeep.compactAndCheckpoint(landing);
                 vacuumDaily(landing, home.hidden().resolve("landing-vacuumed"));
@@ -76,6 +87,30 @@ public final class Maintenance {
                 vacuumDaily(compacted, home.hidden().resolve("vacuumed"));
             }
         }
+    }
+
+    /** The reporter appends a small file to the view's lakehouse every few seconds, and has no Spark to merge them. */
+    public void keepMetricsTable(TableName view) {
+        TableName name = Lake.metricsTable(view);
+        if (recentMetrics.contains(name)) {
+            return;
+        }
+        recentMetrics.add(name);
+        Lake lake = parts.lake().lake();
+        try (Runner runner = parts.runner(Map.of())) {
+            parts.tables()
+                    .latest(lake.table(name))
+                    .filter(table -> table.protocol().minWriterVersion() <= PLAIN_WRITER
+                            && !parts.lake().paths().isLinked(table.root()))
+                    .ifPresent(table -> {
+                        upkeep(runner).compactAndCheckpoint(table);
+                        vacuumDaily(table, lake.hidden(name, "metrics").resolve("vacuumed"));
+                    });
+        }
+    }
+
+    private Upkeep upkeep(Runner runner) {
+        return new Upkeep(parts.tables(), new TableEditor(runner, parts.scanner()));
     }
 
     private Optional<TableState> compact(Upkeep upkeep, ViewHome home, TableState view, Progress progress) {
