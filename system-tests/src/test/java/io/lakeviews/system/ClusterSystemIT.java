@@ -1,6 +1,7 @@
 package io.lakeviews.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.lakeviews.cli.ApiClient;
@@ -30,7 +31,7 @@ class ClusterSystemIT {
     }
 
     @Test
-    void refreshesOnTwoExecutors(@TempDir Path work) throws Exception {
+    void refreshesOnTwoExecutorsAndAgainAfterTheMasterEndsIt(@TempDir Path work) throws Exception {
         int port = Checkout.freePort();
         int pages = Checkout.freePort();
         String master = "spark://127.0.0.1:" + port;
@@ -60,16 +61,25 @@ class ClusterSystemIT {
                 "mlv.refresh.driver-rows=0",
                 "mlv.refresh.local-rows=0");
         try (LocalServer server = Checkout.serve(home)) {
-            new Lakehouse(server.awaitReady(), home.resolve("lake"), "main").runsAMedallion();
+            Lakehouse house = new Lakehouse(server.awaitReady(), home.resolve("lake"), "main");
+            house.runsAMedallion();
 
-            assertThat(new ApiClient("http://127.0.0.1:" + pages, "")
-                            .get("/json/", JsonNode.class)
-                            .at("/activeapps/0/cores")
-                            .asInt())
-                    .isEqualTo(2);
+            ApiClient masterPages = new ApiClient("http://127.0.0.1:" + pages, "");
+            JsonNode application = masterPages.get("/json/", JsonNode.class).at("/activeapps/0");
+            assertThat(application.path("cores").asInt()).isEqualTo(2);
             assertThat(Disk.files(work).stream().filter(file -> file.endsWith("stderr")))
                     .hasSize(2)
                     .allSatisfy(log -> assertThat(log).content().contains("io.lakeviews.engine.jar", "Finished task"));
+
+            masterPages.call(
+                    "POST",
+                    "/app/kill/?terminate=true&id=" + application.path("id").asText(),
+                    null,
+                    String.class);
+            await().untilAsserted(
+                            () -> assertThat(server.output()).contains("Spark has stopped, and is started again"));
+            house.sql("INSERT INTO orders VALUES (100, 'r 1', 5)");
+            house.awaitIncremental("dbo.valid", "count(*)", "92");
         }
     }
 
