@@ -41,6 +41,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.Uuid;
 import org.eclipse.microprofile.health.HealthCheck;
 import org.eclipse.microprofile.health.HealthCheckResponse;
 import org.eclipse.microprofile.health.Readiness;
@@ -56,7 +57,8 @@ class CatalogService implements HealthCheck {
     private static final int DEPOSED = 3;
     private static final Duration TOPIC_CHECK = Duration.ofSeconds(5);
     private static final Duration TICK = Duration.ofMillis(500);
-    private static final Duration FOLDER_CHECK = Duration.ofMinutes(10);
+    /** Makes up for a watch or a folder's change that never reached the broker. */
+    private static final Duration WATCH_REPEAT = Duration.ofMinutes(10);
 
     private static final Duration LAG_CHECK = Duration.ofSeconds(5);
 
@@ -75,7 +77,8 @@ class CatalogService implements HealthCheck {
     private final Peers peers;
     private final CompletableFuture<Lease> lease = new CompletableFuture<>();
     private final CompletableFuture<Catalog> restored = new CompletableFuture<>();
-    private boolean topicsWereMissing;
+    private Set<Uuid> topicsSeen = Set.of();
+    private Set<Uuid> topicsAnnouncedTo = Set.of();
 
     CatalogService(
             ServerConfig server,
@@ -151,7 +154,7 @@ class CatalogService implements HealthCheck {
                 LAG_CHECK,
                 () -> running.read(this::lagReports)
                         .forEach(lag -> events.hint(Topics.VIEW_LAGS, lag.view().toString(), lag)));
-        timers.every(FOLDER_CHECK, running::announceFolders);
+        timers.every(WATCH_REPEAT, running::announceWatches);
         outbox.every(TICK, () -> stored.relay(run -> events.publish(Topics.RUN_EVENTS, run.runId(), run)));
     }
 
@@ -159,13 +162,18 @@ class CatalogService implements HealthCheck {
         Stream.of(timers, outbox, topics, leasing).forEach(Ticker::close);
     }
 
-    /** The watches follow one check later, when the detectors have noticed that their topic is new. */
+    /**
+     * Any service that starts creates missing topics too, so only a new id tells that messages were lost. The watches
+     * follow one check later, when the detectors have noticed that their topic is new.
+     */
     private void keepTopics(Admin admin, Catalog running) {
-        if (topicsWereMissing) {
-            running.announceAll();
-        }
         try {
-            topicsWereMissing = TopicSetup.ensure(admin);
+            Set<Uuid> now = TopicSetup.ensure(admin);
+            if (now.equals(topicsSeen) && !now.equals(topicsAnnouncedTo)) {
+                running.announceWatches();
+                topicsAnnouncedTo = now;
+            }
+            topicsSeen = now;
         } catch (ExecutionException e) {
             LOG.warnf("The topics could not be checked: %s", e.getMessage());
         } catch (InterruptedException e) {

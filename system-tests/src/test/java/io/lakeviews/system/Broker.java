@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -61,6 +62,21 @@ final class Broker implements AutoCloseable {
         try (Admin admin = Admin.create(settings)) {
             await().until(() -> admin.listTopics().names().get().contains(topic));
             admin.deleteTopics(List.of(topic)).all().get();
+        }
+    }
+
+    /** At once, as a service that is starting would. */
+    void createAgain(String topic) throws Exception {
+        try (Admin admin = Admin.create(settings)) {
+            await().until(() -> admin.listTopics().names().get().contains(topic));
+            int partitions = admin.describeTopics(List.of(topic))
+                    .allTopicNames()
+                    .get()
+                    .get(topic)
+                    .partitions()
+                    .size();
+            admin.deleteTopics(List.of(topic)).all().get();
+            admin.createTopics(List.of(new NewTopic(topic, partitions, (short) 1)));
         }
     }
 

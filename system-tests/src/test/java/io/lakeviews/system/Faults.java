@@ -89,6 +89,14 @@ final class Faults {
                     }
                 }));
         kinds.put("a deleted topic", () -> onBroker(broker -> broker.delete(any(INTERNAL))));
+        kinds.put("the watches lost, with no topic missing and no detector that remembers", () -> {
+            onBroker(broker -> broker.createAgain(Topics.WATCHES));
+            fleet.all("detector").forEach(Fleet.Member::kill);
+            // Only a detector notices new files. One refresh may be under way, and one more be due.
+            for (int refreshes = 0; refreshes < 3; refreshes++) {
+                awaitAllViewsCommit();
+            }
+        });
         kinds.put("a full disk", () -> {
             limitFiles("300");
             Thread.sleep(3000);

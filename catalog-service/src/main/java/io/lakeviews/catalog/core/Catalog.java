@@ -149,11 +149,7 @@ public class Catalog {
         store.pruneRuns(Instant.now().minus(config.history()));
     }
 
-    public synchronized void announceFolders() {
-        watches.announceFolders();
-    }
-
-    public synchronized void announceAll() {
+    public synchronized void announceWatches() {
         watches.announceAll();
     }
 

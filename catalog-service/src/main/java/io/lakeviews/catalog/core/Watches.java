@@ -116,16 +116,7 @@ final class Watches {
         }
     }
 
-    /** Makes the detectors report each folder again. */
-    void announceFolders() {
-        places.forEach((key, place) -> {
-            if (scheduler.head(key).kind() == SourceHead.Kind.FILES) {
-                events.hint(Topics.WATCHES, key, new Watch(key, place.toString()));
-            }
-        });
-    }
-
-    /** After the topic was lost. */
+    /** Makes the detectors report each place again. */
     void announceAll() {
         places.forEach((key, place) -> events.hint(Topics.WATCHES, key, new Watch(key, place.toString())));
     }

@@ -7,10 +7,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.TopicListing;
 import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.errors.TopicExistsException;
 
 /** Creates the topics that are missing. */
@@ -20,8 +23,8 @@ public final class TopicSetup {
 
     private TopicSetup() {}
 
-    /** True if any was missing. */
-    public static boolean ensure(Admin admin) throws InterruptedException, ExecutionException {
+    /** Gives the ids of those that were there already. A topic that was deleted and created again has a new one. */
+    public static Set<Uuid> ensure(Admin admin) throws InterruptedException, ExecutionException {
         List<NewTopic> topics = new ArrayList<>(List.of(
                 topic(Topics.WATCHES, SHARED_PARTITIONS).configs(Map.of("cleanup.policy", "compact")),
                 topic(Topics.REFRESH_COMMANDS, SHARED_PARTITIONS),
@@ -36,8 +39,13 @@ public final class TopicSetup {
                         Topics.SOURCE_CHANGES,
                         Topics.REFRESH_RESULTS)
                 .forEach(name -> topics.add(topic(name, 1)));
-        Set<String> existing = admin.listTopics().names().get();
-        topics.removeIf(topic -> existing.contains(topic.name()));
+        Map<String, TopicListing> existing =
+                admin.listTopics().namesToListings().get();
+        Set<Uuid> ids = topics.stream()
+                .flatMap(topic -> Stream.ofNullable(existing.get(topic.name())))
+                .map(TopicListing::topicId)
+                .collect(Collectors.toSet());
+        topics.removeIf(topic -> existing.containsKey(topic.name()));
         for (KafkaFuture<Void> created : admin.createTopics(topics).values().values()) {
             try {
                 created.get();
@@ -47,7 +55,7 @@ public final class TopicSetup {
                 }
             }
         }
-        return !topics.isEmpty();
+        return ids;
     }
 
     /** The broker chooses the replication. */
