@@ -272,26 +272,30 @@ public final class SparkEngine implements Engine {
     private RefreshOutcome maintained(RefreshCommand command, ViewHome home, RefreshOutcome outcome) {
         if (outcome.policy() != RefreshPolicy.NONE || outcome.reason() == Reason.NO_DATA_CHANGE) {
             if (awaitingMaintenance.add(command.viewId())) {
-                maintenance.execute(() -> exclusively(command.viewId(), () -> {
-                    awaitingMaintenance.remove(command.viewId());
-                    try {
-                        upkeep.run(home);
-                        if (swept.add(command.viewId())) {
-                            upkeep.sweepLeftovers(home);
-                        }
-                        upkeep.keepMetricsTable(command.name());
-                    } catch (Exception e) { // Scala throws checked exceptions undeclared.
-                        LOG.warn(
-                                "Maintenance of {} failed, and is tried again after its next refresh: {}",
-                                command.name(),
-                                e.toString());
-                    }
-                    return home;
-                }));
+                maintenance.execute(() -> maintain(command, home));
             }
             maintenance.execute(() -> parts.scanner().fillCache(maintenance::isShutdown));
         }
         return outcome;
+    }
+
+    private void maintain(RefreshCommand command, ViewHome home) {
+        try {
+            exclusively(command.viewId(), () -> {
+                awaitingMaintenance.remove(command.viewId());
+                upkeep.run(home);
+                if (swept.add(command.viewId())) {
+                    upkeep.sweepLeftovers(home);
+                }
+                return home;
+            });
+            upkeep.keepMetricsTable(command.name());
+        } catch (Exception e) { // Scala throws checked exceptions undeclared.
+            LOG.warn(
+                    "Maintenance of {} failed, and is tried again after its next refresh: {}",
+                    command.name(),
+                    e.toString());
+        }
     }
 
     private <T> T exclusively(String viewId, Supplier<T> work) {

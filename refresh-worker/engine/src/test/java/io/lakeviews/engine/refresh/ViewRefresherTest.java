@@ -233,22 +233,6 @@ class ViewRefresherTest {
         assertThat(failure(view::analyze).code()).isEqualTo(code);
     }
 
-    @Test
-    void mergesTheSmallFilesOfTheReportersTableButNotOfAnotherEngines() {
-        TestLake foreign = new TestLake()
-                .execute(
-                        "CREATE TABLE sys_dq_metrics TBLPROPERTIES (delta.enableRowTracking = true) AS SELECT id FROM range(0, 12, 1, 12)");
-        lake.execute("CREATE TABLE sys_dq_metrics AS SELECT id FROM range(0, 12, 1, 12)");
-        String files = "SELECT count(DISTINCT _metadata.file_path), count(*), sum(id) FROM sys_dq_metrics";
-
-        // Maintenance runs in the order of the refreshes.
-        foreign.view("v", "SELECT 1 AS one").build();
-        lake.view("v", "SELECT 1 AS one").build();
-
-        await().untilAsserted(() -> assertThat(lake.rows(files)).containsExactly("1,12,66"));
-        assertThat(foreign.rows(files)).containsExactly("12,12,66");
-    }
-
     private List<String> feed(int version, String columns) {
         return lake.rows(
                 "SELECT _change_type, " + columns + " FROM table_changes('v', " + version + ", " + version + ")");

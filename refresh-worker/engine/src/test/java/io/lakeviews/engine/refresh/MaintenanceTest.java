@@ -1,0 +1,88 @@
+package io.lakeviews.engine.refresh;
+
+import static io.lakeviews.contracts.refresh.Reason.SOURCE_CHANGED;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.lakeviews.engine.TestLake;
+import io.lakeviews.engine.TestSpark;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class MaintenanceTest {
+    private final TestLake lake = new TestLake();
+
+    @Test
+    void mergesTheSmallFilesOfTheReportersTableButNotOfAnotherEngines() {
+        TestLake foreign = new TestLake()
+                .execute(
+                        "CREATE TABLE sys_dq_metrics TBLPROPERTIES (delta.enableRowTracking = true) AS SELECT id FROM range(0, 12, 1, 12)");
+        lake.execute("CREATE TABLE sys_dq_metrics AS SELECT id FROM range(0, 12, 1, 12)");
+        String files = "SELECT count(DISTINCT _metadata.file_path), count(*), sum(id) FROM sys_dq_metrics";
+
+        // Maintenance runs in the order of the refreshes.
+        foreign.view("v", "SELECT 1 AS one").build();
+        lake.view("v", "SELECT 1 AS one").build();
+
+        await().untilAsserted(() -> assertThat(lake.rows(files)).containsExactly("1,12,66"));
+        assertThat(foreign.rows(files)).containsExactly("12,12,66");
+    }
+
+    @Test
+    void theDailyVacuumDeletesOnlyOldFilesThatNoVersionNeeds() throws IOException {
+        lake.execute("CREATE TABLE t AS SELECT id FROM range(4)", "CREATE TABLE sys_dq_metrics AS SELECT 1 AS id");
+        var view = lake.view("v", "SELECT * FROM t");
+        Path metricsVacuumed = vacuumed("sys_dq_metrics", "metrics");
+        Path viewVacuumed = vacuumed("v", view.id);
+        age(Files.createFile(metricsVacuumed));
+        Path oldInMetrics = stray("sys_dq_metrics", "old");
+        ageFiles("sys_dq_metrics");
+        Path newInMetrics = stray("sys_dq_metrics", "new");
+
+        view.build();
+        await().until(() -> Files.exists(viewVacuumed));
+        Path oldInView = stray("v", "old");
+        ageFiles("v");
+        Path newInView = stray("v", "new");
+        age(viewVacuumed);
+        lake.execute("INSERT INTO t VALUES (4)");
+        view.refreshAndCompare(SOURCE_CHANGED);
+
+        await().atMost(Duration.ofMinutes(2))
+                .until(() -> Stream.of(oldInMetrics, oldInView).noneMatch(Files::exists));
+        assertThat(List.of(newInMetrics, newInView)).allMatch(Files::exists);
+        assertThat(lake.rows("SELECT * FROM sys_dq_metrics")).containsExactly("1");
+        assertThat(lake.rows("SELECT sum(id) FROM v VERSION AS OF 0")).containsExactly("6");
+        // The vacuum's own commits must not pass for a change by somebody else.
+        lake.execute("INSERT INTO t VALUES (5)");
+        view.refreshAndCompare(SOURCE_CHANGED);
+    }
+
+    private Path vacuumed(String table, String id) throws IOException {
+        return Files.createDirectories(TestSpark.lake().hidden(lake.context.resolve(table), id))
+                .resolve("vacuumed");
+    }
+
+    private Path stray(String table, String name) {
+        return lake.file("Tables/dbo/" + table + "/" + name + ".parquet", "left by a failed write");
+    }
+
+    private void ageFiles(String table) throws IOException {
+        try (Stream<Path> files = Files.list(lake.path(table))) {
+            for (Path file : files.filter(Files::isRegularFile).toList()) {
+                age(file);
+            }
+        }
+    }
+
+    private static void age(Path file) throws IOException {
+        Files.setLastModifiedTime(file, FileTime.from(Instant.now().minus(Duration.ofDays(8))));
+    }
+}
