@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.Lists;
 import com.google.common.hash.Hashing;
+import io.lakeviews.engine.incremental.Stage;
 import io.lakeviews.engine.spark.Plans;
 import io.lakeviews.engine.spark.Scala;
 import io.lakeviews.engine.spark.Trees;
@@ -29,16 +30,30 @@ final class ColumnOrigins {
     private final boolean fixedConstants;
     private int leaves;
 
-    /** @param fixedConstants false if the time of day has been folded into some of them */
-    ColumnOrigins(LogicalPlan plan, boolean fixedConstants) {
+    private ColumnOrigins(LogicalPlan plan, boolean fixedConstants) {
         this.fixedConstants = fixedConstants;
         LogicalPlan ordered =
                 Trees.rewrite(plan, node -> DistinctSets.ordered(node).orElse(node));
         Lists.reverse(Trees.nodes(ordered)).forEach(this::learn);
     }
 
-    /** The same in every plan of the query. Empty for a column that Spark's optimiser never saw. */
-    String of(Attribute column) {
+    /**
+     * For each stage and column, a text that is the same in every plan of the query.
+     *
+     * @param fixedConstants false if the time of day has been folded into some of them
+     */
+    static List<List<String>> of(List<Stage> stages, LogicalPlan plan, boolean fixedConstants) {
+        if (stages.isEmpty()) {
+            return List.of();
+        }
+        ColumnOrigins known = new ColumnOrigins(plan, fixedConstants);
+        return stages.stream()
+                .map(stage -> stage.output().stream().map(known::origin).toList())
+                .toList();
+    }
+
+    /** Empty for a column that Spark's optimiser never saw. */
+    private String origin(Attribute column) {
         return origins.getOrDefault(column.exprId(), "");
     }
 
@@ -76,7 +91,7 @@ final class ColumnOrigins {
 
     private String describe(Expression expression) {
         if (expression instanceof Attribute column) {
-            return of(column);
+            return origin(column);
         }
         return fixedConstants && expression instanceof Literal && expression.dataType() instanceof AtomicType
                 ? expression.toString()

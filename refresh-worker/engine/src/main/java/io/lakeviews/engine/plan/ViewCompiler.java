@@ -200,7 +200,6 @@ public final class ViewCompiler {
                 .filter(Stage.class::isInstance)
                 .map(Stage.class::cast)
                 .toList();
-        ColumnOrigins origins = new ColumnOrigins(optimised, clock.use() != ClockUse.TIME);
         Fingerprint fingerprint = Fingerprint.of(
                 view,
                 properties,
@@ -209,9 +208,7 @@ public final class ViewCompiler {
                         schema.json(),
                         stages.stream().map(stage -> Pass.schema(stage).json()).toList(),
                         columnsRead(root, sources)),
-                stages.stream()
-                        .map(stage -> stage.output().stream().map(origins::of).toList())
-                        .toList());
+                ColumnOrigins.of(stages, optimised, clock.use() != ClockUse.TIME));
         ViewPlan plan = new ViewPlan(
                 root,
                 stages,
