@@ -228,7 +228,6 @@ public class Catalog {
 
     /** The views that a request names, without their upstream views. Refuses a request that could not run. */
     public synchronized List<ViewSpec> chosen(RefreshRequest request) {
-        RequestedViews.isFull(request);
         return requested.chosen(request);
     }
 
@@ -242,7 +241,6 @@ public class Catalog {
         Started started = new Started(
                 id, runs.open(id, schedule == null ? Run.Trigger.Request : Run.Trigger.Schedule, schedule, request));
         try {
-            boolean full = RequestedViews.isFull(request);
             if (schedule != null
                     && runs.all().stream()
                                     .filter(run -> schedule.equals(run.schedule()))
@@ -263,7 +261,7 @@ public class Catalog {
                             id,
                             RefreshCommand.Cause.REQUEST,
                             Instant.now(),
-                            full ? names::contains : view -> false,
+                            "full".equalsIgnoreCase(request.mode()) ? names::contains : view -> false,
                             !Objects.equals(request.upstream(), false),
                             properties),
                     names);

@@ -24,8 +24,12 @@ final class RequestedViews {
         this.scheduler = scheduler;
     }
 
-    /** The views that a request names, without their upstream views. */
+    /** The views that a request names, without their upstream views. Refuses a request that could not run. */
     List<ViewSpec> chosen(RefreshRequest request) {
+        if (request.mode() != null && !request.mode().matches("(?i)optimal|full")) {
+            throw new LakeviewsException(
+                    CommonError.INVALID_REQUEST, "mode is optimal or full, not '" + request.mode() + "'.");
+        }
         NameContext context = request.context();
         List<String> views = requireNonNullElse(request.views(), List.of());
         List<String> sources = requireNonNullElse(request.sources(), List.of());
@@ -61,15 +65,6 @@ final class RequestedViews {
                 .distinct()
                 .map(this::named)
                 .toList();
-    }
-
-    /** Refuses an unknown mode. */
-    static boolean isFull(RefreshRequest request) {
-        String mode = requireNonNullElse(request.mode(), "optimal");
-        if (!mode.matches("(?i)optimal|full")) {
-            throw new LakeviewsException(CommonError.INVALID_REQUEST, "mode is optimal or full, not '" + mode + "'.");
-        }
-        return mode.equalsIgnoreCase("full");
     }
 
     ViewSpec named(TableName name) {
