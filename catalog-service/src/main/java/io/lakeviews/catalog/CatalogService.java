@@ -154,7 +154,7 @@ class CatalogService implements HealthCheck {
                 LAG_CHECK,
                 () -> running.read(this::lagReports)
                         .forEach(lag -> events.hint(Topics.VIEW_LAGS, lag.view().toString(), lag)));
-        timers.every(WATCH_REPEAT, running::announceWatches);
+        timers.every(WATCH_REPEAT, WATCH_REPEAT, running::announceWatches);
         outbox.every(TICK, () -> stored.relay(run -> events.publish(Topics.RUN_EVENTS, run.runId(), run)));
     }
 

@@ -25,8 +25,12 @@ public final class Ticker implements AutoCloseable {
     }
 
     public void every(Duration period, Runnable task) {
-        Future<?> unused =
-                thread.scheduleWithFixedDelay(() -> logged(task), 0, period.toMillis(), TimeUnit.MILLISECONDS);
+        every(period, Duration.ZERO, task);
+    }
+
+    public void every(Duration period, Duration firstAfter, Runnable task) {
+        Future<?> unused = thread.scheduleWithFixedDelay(
+                () -> logged(task), firstAfter.toMillis(), period.toMillis(), TimeUnit.MILLISECONDS);
     }
 
     public void soon(Runnable task) {
