@@ -60,24 +60,31 @@ final class Broker implements AutoCloseable {
 
     void delete(String topic) throws Exception {
         try (Admin admin = Admin.create(settings)) {
-            await().until(() -> admin.listTopics().names().get().contains(topic));
-            admin.deleteTopics(List.of(topic)).all().get();
+            delete(admin, topic);
         }
     }
 
     /** At once, as a service that is starting would. */
     void createAgain(String topic) throws Exception {
         try (Admin admin = Admin.create(settings)) {
-            await().until(() -> admin.listTopics().names().get().contains(topic));
-            int partitions = admin.describeTopics(List.of(topic))
-                    .allTopicNames()
-                    .get()
-                    .get(topic)
-                    .partitions()
-                    .size();
-            admin.deleteTopics(List.of(topic)).all().get();
-            admin.createTopics(List.of(new NewTopic(topic, partitions, (short) 1)));
+            admin.createTopics(List.of(delete(admin, topic)));
         }
+    }
+
+    /** Returns what would take its place. */
+    private static NewTopic delete(Admin admin, String topic) throws Exception {
+        // The last fault may have deleted it too.
+        int partitions = await().ignoreExceptions()
+                .until(
+                        () -> admin.describeTopics(List.of(topic))
+                                .allTopicNames()
+                                .get()
+                                .get(topic)
+                                .partitions()
+                                .size(),
+                        count -> count > 0);
+        admin.deleteTopics(List.of(topic)).all().get();
+        return new NewTopic(topic, partitions, (short) 1);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.lakeviews.system;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.sun.jdi.Bootstrap;
@@ -25,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -134,27 +136,30 @@ final class Faults {
     }
 
     private void duringRefresh(String... statements) {
-        whenAvailable(house -> house.view("dbo.churn").state() == ViewStatus.State.Refreshing);
+        askUntil(house -> house.view("dbo.churn").state(), state -> state == ViewStatus.State.Refreshing);
         for (String statement : statements) {
             // A statement may meet what the last fault left, and says so.
-            whenAvailable(
-                    house -> !house.failure(statement).matches("(?s)(UNAVAILABLE|STORAGE_FAILED|CONCURRENT_WRITE).*"));
+            askUntil(
+                    house -> house.failure(statement),
+                    failure -> !failure.matches("(?s)(UNAVAILABLE|STORAGE_FAILED|CONCURRENT_WRITE).*"));
         }
-        whenAvailable(
-                house -> house.sql("SHOW MATERIALIZED LAKE VIEWS").stream().anyMatch(row -> row.startsWith("churn,")));
+        List<String> firstAnswer = askUntil(house -> house.sql("SHOW MATERIALIZED LAKE VIEWS"), any -> true);
+        assertThat(firstAnswer).anyMatch(row -> row.startsWith("churn,"));
     }
 
     /** The last fault may have left one catalog taking over from another, and a client then tries again. */
-    private void whenAvailable(Predicate<Lakehouse> done) {
-        await().pollDelay(Duration.ZERO)
+    private <T> T askUntil(Function<Lakehouse, T> question, Predicate<T> accepted) {
+        return await().pollDelay(Duration.ZERO)
                 .pollInterval(Duration.ofMillis(10))
                 .pollInSameThread()
                 .ignoreExceptionsMatching(failure -> failure instanceof LakeviewsException refusal
                         && refusal.failure().is(CommonError.UNAVAILABLE))
-                .until(() -> {
-                    fleet.restartStopped();
-                    return done.test(fleet.lakehouse());
-                });
+                .until(
+                        () -> {
+                            fleet.restartStopped();
+                            return question.apply(fleet.lakehouse());
+                        },
+                        accepted);
     }
 
     private void awaitAllViewsCommit() throws IOException {
