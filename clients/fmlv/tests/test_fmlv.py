@@ -3,6 +3,7 @@
 import datetime
 import time
 
+import numpy
 import pandas
 import pytest
 from pyspark.sql import SparkSession
@@ -82,6 +83,8 @@ def test_views_read_each_other_and_follow_a_rename(spark):
         (lambda spark: time.time(), "current_date"),
         (lambda spark: pandas.Timestamp.now(), "current_date"),
         (lambda spark: pandas.to_datetime("today"), "current_date"),
+        (lambda spark: pandas.Timestamp("now"), "current_date"),
+        (lambda spark: numpy.datetime64("today"), "current_date"),
     ],
 )
 def test_what_would_go_stale_is_refused(spark, value, advice):
@@ -90,6 +93,14 @@ def test_what_would_go_stale_is_refused(spark, value, advice):
             lambda: spark.range(1).transform(lambda df: df.select(F.lit(value(spark))))
         )
     assert not spark.catalog.tableExists("stale")
+
+
+def test_a_fixed_time_is_not_the_clock(spark):
+    @fmlv.materialized_lake_view("dated")
+    def dated():
+        return spark.range(1).select(F.lit(pandas.Timestamp("2026-03-01").year).alias("today"))
+
+    assert rows(spark.table("dated")) == [(2026,)]
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,11 @@
 """A view's function runs only once, so it must not depend on what will change."""
 
+import dis
 import importlib
+import itertools
 import sys
-from collections.abc import Callable
-from types import FrameType
+from collections.abc import Callable, Iterator
+from types import CodeType, FrameType
 from typing import TypeVar
 from unittest import mock
 
@@ -15,6 +17,10 @@ _CLOCKS = {
     "date": {"today"},
     "time": {"time", "time_ns", "localtime", "gmtime", "strftime", "ctime"},
 }
+
+# Compiled constructors, which read the clock when they are given such a word.
+_TIME_TYPES = ("Timestamp", "datetime64")
+_TIME_WORDS = ("now", "today")
 
 # These read the clock for their own purposes.
 _LIBRARIES = {"pyspark", "importlib", "logging", "ipykernel"}
@@ -32,10 +38,10 @@ def run_once(function: Callable[[], Result]) -> Result:
     timestamp = importlib.import_module("pandas").Timestamp
     pandas_now = timestamp.now
 
-    def reads_clock(frame: FrameType) -> None:
+    def reads_clock(frame: FrameType, line: int | None = None) -> None:
         if not _in_library(frame, start):
             problems.append(
-                f"reads the clock at {frame.f_code.co_filename}:{frame.f_lineno}, and that time would go stale."
+                f"reads the clock at {frame.f_code.co_filename}:{line or frame.f_lineno}, and that time would go stale."
                 " Use current_date() or current_timestamp() from pyspark.sql.functions."
             )
 
@@ -51,6 +57,9 @@ def run_once(function: Callable[[], Result]) -> Result:
                 "fetches rows, as collect(), first(), count() and show() do, and they would go stale."
                 " Keep them in a DataFrame: join it, or use its scalar() or isin()."
             )
+        elif event == "call" and _package(frame) not in ("pandas", "numpy"):
+            for line in _lines_naming_the_present(frame.f_code):
+                reads_clock(frame, line)
         elif event == "c_call" and _is_clock(callee):
             reads_clock(frame)
 
@@ -69,6 +78,15 @@ def run_once(function: Callable[[], Result]) -> Result:
 def _is_clock(callee: object) -> bool:
     owner = getattr(getattr(callee, "__self__", None), "__name__", "")
     return isinstance(owner, str) and getattr(callee, "__name__", "") in _CLOCKS.get(owner, ())
+
+
+def _lines_naming_the_present(code: CodeType) -> Iterator[int | None]:
+    """Finds `Timestamp("now")` and the like. A profiler sees no such call, so it is looked for in the code."""
+    if any(word in code.co_consts for word in _TIME_WORDS):
+        steps = (step for step in dis.get_instructions(code) if step.opname != "PUSH_NULL")
+        for callee, argument in itertools.pairwise(steps):
+            if callee.argval in _TIME_TYPES and argument.opname == "LOAD_CONST" and argument.argval in _TIME_WORDS:
+                yield from (line for start, end, line in code.co_lines() if start <= argument.offset < end)
 
 
 def _in_library(frame: FrameType | None, start: FrameType) -> bool:
