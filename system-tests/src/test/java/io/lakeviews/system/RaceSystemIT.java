@@ -46,6 +46,7 @@ class RaceSystemIT {
                         Map.of(),
                         List.of(),
                         null,
+                        null,
                         Instant.now()));
                 for (Process racer : racers) {
                     racer.outputWriter().append(command).append('\n').flush();

@@ -4,6 +4,7 @@ import io.lakeviews.contracts.errors.ErrorCategory;
 import io.lakeviews.contracts.refresh.Reason;
 import io.lakeviews.contracts.refresh.RefreshCommand;
 import io.lakeviews.contracts.refresh.RefreshResult;
+import io.lakeviews.contracts.refresh.TableVersion;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
@@ -27,9 +28,9 @@ final class Deliveries {
     private final Map<String, Target> inFlight = new LinkedHashMap<>();
     private long sequence;
 
-    RefreshCommand send(Target target, Instant now) {
+    RefreshCommand send(Target target, List<TableVersion> stillRead, Instant now) {
         sequence = Math.max(sequence + 1, now.toEpochMilli() * (SEQUENCES_PER_SECOND / 1000));
-        RefreshCommand command = target.newCommand(sequence);
+        RefreshCommand command = target.newCommand(sequence, stillRead);
         target.command = command;
         target.sentAt = now;
         target.holders.clear();

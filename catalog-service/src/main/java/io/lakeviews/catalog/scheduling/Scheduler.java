@@ -394,7 +394,7 @@ public final class Scheduler {
 
     private void send(Target target, Instant now) {
         Node node = target.node;
-        RefreshCommand command = deliveries.send(target, now);
+        RefreshCommand command = deliveries.send(target, graph.stillRead(node.spec.name()), now);
         node.changedFiles = new HashSet<>();
         node.suspect = false;
         node.blocked = false;

@@ -7,6 +7,7 @@ import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.contracts.refresh.RefreshCommand;
 import io.lakeviews.contracts.refresh.RefreshOutcome;
 import io.lakeviews.contracts.refresh.RefreshResult;
+import io.lakeviews.contracts.refresh.TableVersion;
 import io.lakeviews.contracts.views.ClockUse;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -102,7 +103,7 @@ final class Target {
                 inputs.boundaries());
     }
 
-    RefreshCommand newCommand(long sequence) {
+    RefreshCommand newCommand(long sequence, List<TableVersion> stillRead) {
         Map<String, String> properties = new TreeMap<>(spec().properties());
         properties.putAll(demand.properties());
         // Only the view that a definition is for gets that cause.
@@ -120,6 +121,7 @@ final class Target {
                 properties,
                 inputs.pins(),
                 isAutomatic() && node.changedFiles != null ? List.copyOf(node.changedFiles) : null,
+                stillRead,
                 demand.clock());
     }
 }

@@ -8,6 +8,8 @@ import io.lakeviews.contracts.changes.SourceHead;
 import io.lakeviews.contracts.errors.LakeviewsException;
 import io.lakeviews.contracts.errors.ViewError;
 import io.lakeviews.contracts.names.TableName;
+import io.lakeviews.contracts.refresh.SourceVersion;
+import io.lakeviews.contracts.refresh.TableVersion;
 import io.lakeviews.contracts.views.ViewDefinition;
 import io.lakeviews.lake.Lake;
 import java.util.HashMap;
@@ -41,6 +43,18 @@ final class ViewGraph {
 
     Set<Node> readers(String key) {
         return readers.get(key);
+    }
+
+    /** Where the readers stand of the tables that are maintained after a refresh of this one. */
+    List<TableVersion> stillRead(TableName refreshed) {
+        return Stream.of(refreshed, Lake.metricsTable(refreshed))
+                .flatMap(table -> readers(table.toString()).stream()
+                        .flatMap(reader -> reader.memory.outcome().stream())
+                        .flatMap(outcome -> outcome.sources().stream())
+                        .filter(source -> source.source().equals(table)))
+                .map(SourceVersion::at)
+                .distinct()
+                .toList();
     }
 
     Stream<Node> nodes() {

@@ -6,6 +6,7 @@ import io.lakeviews.contracts.api.Run;
 import io.lakeviews.contracts.api.ViewStatus;
 import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.contracts.refresh.RefreshCommand;
+import io.lakeviews.contracts.refresh.TableVersion;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -97,6 +98,24 @@ class SchedulerTest {
         world.pass(Duration.ofSeconds(1));
         assertThat(world.versions.get(held)).hasSize(1);
         assertThat(world.steps).last().extracting(Run.Step::boundaries).isEqualTo(List.of(held));
+    }
+
+    @Test
+    void aCommandSaysWhichVersionsTheViewsReadersStandAt() {
+        Simulation world = new Simulation(0);
+        TableName table = world.table("t");
+        TableName parent = world.view("parent", QUICK, Map.of(), List.of(table));
+        world.view("prompt", QUICK, Map.of(), List.of(parent, table));
+        TableName late = world.view("late", QUICK, Map.of("mlv.trigger", "on_demand"), List.of(parent));
+        world.scheduler.request(Demand.of("first", RefreshCommand.Cause.REQUEST, world.now), List.of(late));
+        for (int changes = 0; changes < 3; changes++) {
+            world.pass(Duration.ofSeconds(1));
+            world.change(table);
+        }
+        world.pass(Duration.ofSeconds(1));
+        assertThat(world.lastCommands.get(parent).stillRead())
+                .extracting(TableVersion::version)
+                .containsExactlyInAnyOrder(0L, 2L);
     }
 
     @Test

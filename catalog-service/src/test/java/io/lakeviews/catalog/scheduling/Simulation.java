@@ -40,6 +40,7 @@ final class Simulation implements Scheduler.Effects {
 
     final Map<TableName, Duration> speeds = new HashMap<>();
     final List<String> inconsistent = new ArrayList<>();
+    final Map<TableName, RefreshCommand> lastCommands = new HashMap<>();
     final List<Run.Step> steps = new ArrayList<>();
     Instant now = Instant.parse("2026-01-01T00:00:00Z");
     double faults;
@@ -105,6 +106,7 @@ final class Simulation implements Scheduler.Effects {
         assertThat(running.keySet())
                 .noneMatch(other -> other.name().equals(command.name())
                         && !other.commandId().equals(command.commandId()));
+        lastCommands.put(command.name(), command);
         if (!happens()) {
             running.putIfAbsent(command, now.plus(speeds.get(command.name())));
         }

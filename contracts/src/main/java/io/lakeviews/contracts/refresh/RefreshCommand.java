@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  * @param properties those in force: workspace, lakehouse, schedule and view, merged
  * @param pins a source with no pin is read at its latest version
  * @param changedFiles for a folder, the paths relative to it that changed since the last command; absent if unknown
+ * @param stillRead the versions that other views stand at, of this table and of the lakehouse's sys_dq_metrics.
+ *     Maintenance keeps their history. The first release did not send it
  */
 public record RefreshCommand(
         String commandId,
@@ -32,11 +34,12 @@ public record RefreshCommand(
         Map<String, String> properties,
         List<SourcePin> pins,
         @Nullable List<String> changedFiles,
+        @Nullable List<TableVersion> stillRead,
         Instant clock) {
 
     public RefreshCommand cancelling() {
         return new RefreshCommand(
-                commandId, viewId, sequence, Action.CANCEL, cause, name, null, Map.of(), List.of(), null, clock);
+                commandId, viewId, sequence, Action.CANCEL, cause, name, null, Map.of(), List.of(), null, null, clock);
     }
 
     public enum Action {

@@ -1,6 +1,7 @@
 package io.lakeviews.engine;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
@@ -30,6 +31,7 @@ import io.lakeviews.contracts.refresh.RefreshCommand;
 import io.lakeviews.contracts.refresh.RefreshOutcome;
 import io.lakeviews.contracts.refresh.RefreshPolicy;
 import io.lakeviews.contracts.refresh.RefreshResult;
+import io.lakeviews.contracts.refresh.TableVersion;
 import io.lakeviews.contracts.views.ViewDefinition;
 import io.lakeviews.engine.delta.DeltaTables;
 import io.lakeviews.engine.files.Folder;
@@ -280,16 +282,17 @@ public final class SparkEngine implements Engine {
     }
 
     private void maintain(RefreshCommand command, ViewHome home) {
+        List<TableVersion> stillRead = requireNonNullElse(command.stillRead(), List.of());
         try {
             exclusively(command.viewId(), () -> {
                 awaitingMaintenance.remove(command.viewId());
-                upkeep.run(home);
+                upkeep.run(home, stillRead);
                 if (swept.add(command.viewId())) {
                     upkeep.sweepLeftovers(home);
                 }
                 return home;
             });
-            upkeep.keepMetricsTable(command.name());
+            upkeep.keepMetricsTable(command.name(), stillRead);
         } catch (Exception e) { // Scala throws checked exceptions undeclared.
             LOG.warn(
                     "Maintenance of {} failed, and is tried again after its next refresh: {}",

@@ -57,6 +57,7 @@ final class WarmUp {
                 Map.of(),
                 List.of(),
                 null,
+                null,
                 Instant.now()));
     }
 }

@@ -18,6 +18,7 @@ import io.lakeviews.contracts.refresh.RefreshCommand;
 import io.lakeviews.contracts.refresh.RefreshOutcome;
 import io.lakeviews.contracts.refresh.RefreshResult;
 import io.lakeviews.contracts.refresh.SourcePin;
+import io.lakeviews.contracts.refresh.TableVersion;
 import io.lakeviews.contracts.views.Constraint;
 import io.lakeviews.contracts.views.RefreshHint;
 import io.lakeviews.contracts.views.ViewCheck;
@@ -108,6 +109,7 @@ public final class TestLake {
         public List<ViewCheck> checks = List.of();
         public List<RefreshHint> hints = List.of();
         public List<String> partitioning = List.of();
+        public List<TableVersion> stillRead = List.of();
         public Map<String, String> options;
         public String name;
         public String query;
@@ -166,6 +168,7 @@ public final class TestLake {
                     Map.copyOf(properties),
                     List.of(pins),
                     null,
+                    stillRead,
                     clock);
         }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.contracts.refresh.RefreshPolicy;
+import io.lakeviews.contracts.refresh.TableVersion;
 import io.lakeviews.engine.delta.Commit;
 import io.lakeviews.engine.delta.DataFile;
 import io.lakeviews.engine.delta.DeletionVectors;
@@ -66,12 +67,12 @@ public final class Maintenance {
     }
 
     /** The caller keeps this process's refreshes of the view out meanwhile. */
-    public void run(ViewHome home) {
+    public void run(ViewHome home, List<TableVersion> stillRead) {
         try (Runner runner = parts.runner(Map.of())) {
             Upkeep upkeep = upkeep(runner);
             parts.tables().latest(home.landing()).ifPresent(landing -> {
                 upkeep.compactAndCheckpoint(landing);
-                vacuumDaily(landing, home.hidden().resolve("landing-vacuumed"));
+                vacuumDaily(landing, home.hidden().resolve("landing-vacuumed"), stillRead);
             });
             Optional<TableState> view = parts.tables().latest(home.table());
             Optional<Progress> progress = view.flatMap(Progress::of);
@@ -84,13 +85,13 @@ public final class Maintenance {
                         || progress.get().outcome().policy() == RefreshPolicy.FULL) {
                     sweep(home, compacted);
                 }
-                vacuumDaily(compacted, home.hidden().resolve("vacuumed"));
+                vacuumDaily(compacted, home.hidden().resolve("vacuumed"), stillRead);
             }
         }
     }
 
     /** The reporter appends a small file to the view's lakehouse every few seconds, and has no Spark to merge them. */
-    public void keepMetricsTable(TableName view) {
+    public void keepMetricsTable(TableName view, List<TableVersion> stillRead) {
         TableName name = Lake.metricsTable(view);
         if (recentMetrics.contains(name)) {
             return;
@@ -104,7 +105,7 @@ public final class Maintenance {
                             && !parts.lake().paths().isLinked(table.root()))
                     .ifPresent(table -> {
                         upkeep(runner).compactAndCheckpoint(table);
-                        vacuumDaily(table, lake.hidden(name, "metrics").resolve("vacuumed"));
+                        vacuumDaily(table, lake.hidden(name, "metrics").resolve("vacuumed"), stillRead);
                     });
         }
     }
@@ -151,11 +152,12 @@ public final class Maintenance {
                 .forEach(Disk::deleteQuietly);
     }
 
-    /** Delta's own VACUUM and log clean-up, which honour the table's retention properties. */
-    private void vacuumDaily(TableState table, Path marker) {
+    /** Delta's own VACUUM and log clean-up, which honour the table's retention properties. They wait for a late reader. */
+    private void vacuumDaily(TableState table, Path marker, List<TableVersion> stillRead) {
         Instant last = Disk.modified(marker);
         boolean first = last.equals(Instant.EPOCH);
-        if (last.plus(VACUUM_INTERVAL).isBefore(Instant.now())) {
+        if (last.plus(VACUUM_INTERVAL).isBefore(Instant.now())
+                && stillRead.stream().noneMatch(version -> Upkeep.vacuumWouldLose(table, version))) {
             Disk.prepareFolder(requireNonNull(marker.getParent()));
             Disk.unchecked(() -> Files.write(marker, new byte[0]));
             if (!first) {

@@ -84,6 +84,7 @@ public final class ViewLifecycle {
                 command.properties(),
                 command.pins(),
                 null,
+                null,
                 command.clock());
     }
 

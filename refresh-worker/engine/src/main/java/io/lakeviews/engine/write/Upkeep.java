@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.groupingBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.lakeviews.contracts.json.Json;
+import io.lakeviews.contracts.refresh.TableVersion;
 import io.lakeviews.engine.delta.Commit;
 import io.lakeviews.engine.delta.DataFile;
 import io.lakeviews.engine.delta.DeltaTables;
@@ -13,12 +14,14 @@ import io.lakeviews.lake.DeltaLogFiles;
 import io.lakeviews.lake.Disk;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.spark.sql.classic.SparkSession;
+import org.apache.spark.sql.delta.DeltaConfigs;
 import org.apache.spark.sql.delta.DeltaLog;
 import scala.Option;
 
@@ -86,6 +89,18 @@ public final class Upkeep {
             tables.checkpoint(table);
         }
         return due;
+    }
+
+    /** Whether a commit since that version has outlived the table's retention, and is still there to be read. */
+    public static boolean vacuumWouldLose(TableState table, TableVersion version) {
+        if (!version.tableId().equals(table.metadata().id())) {
+            return false;
+        }
+        Path next = DeltaLogFiles.commit(table.root(), version.version() + 1);
+        long retention = Math.min(
+                DeltaLog.tombstoneRetentionMillis(table.metadata()),
+                DeltaConfigs.getMilliSeconds(DeltaConfigs.LOG_RETENTION().fromMetaData(table.metadata())));
+        return Files.exists(next) && Disk.modified(next).plusMillis(retention).isBefore(Instant.now());
     }
 
     public static void vacuum(SparkSession session, TableState table) {

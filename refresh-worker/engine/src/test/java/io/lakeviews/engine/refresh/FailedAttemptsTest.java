@@ -125,6 +125,7 @@ class FailedAttemptsTest {
                 Map.of(),
                 List.of(),
                 null,
+                null,
                 lake.clock);
     }
 }

@@ -1,11 +1,15 @@
 package io.lakeviews.engine.refresh;
 
+import static io.lakeviews.contracts.refresh.Reason.FIRST_BUILD;
+import static io.lakeviews.contracts.refresh.Reason.FULL_REQUESTED;
 import static io.lakeviews.contracts.refresh.Reason.SOURCE_CHANGED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.lakeviews.contracts.refresh.TableVersion;
 import io.lakeviews.engine.TestLake;
 import io.lakeviews.engine.TestSpark;
+import io.lakeviews.lake.DeltaLogFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,13 +47,13 @@ class MaintenanceTest {
         Path viewVacuumed = vacuumed("v", view.id);
         age(Files.createFile(metricsVacuumed));
         Path oldInMetrics = stray("sys_dq_metrics", "old");
-        ageFiles("sys_dq_metrics");
+        ageFiles(lake.path("sys_dq_metrics"));
         Path newInMetrics = stray("sys_dq_metrics", "new");
 
         view.build();
         await().until(() -> Files.exists(viewVacuumed));
         Path oldInView = stray("v", "old");
-        ageFiles("v");
+        ageFiles(lake.path("v"));
         Path newInView = stray("v", "new");
         age(viewVacuumed);
         lake.execute("INSERT INTO t VALUES (4)");
@@ -65,6 +69,40 @@ class MaintenanceTest {
         view.refreshAndCompare(SOURCE_CHANGED);
     }
 
+    @Test
+    void theVacuumWaitsForAReaderThatIsFurtherBehindThanTheRetention() throws IOException {
+        lake.execute("CREATE TABLE t AS SELECT id FROM range(4)");
+        var parent = lake.view("parent", "SELECT * FROM t");
+        parent.stillRead = List.of(parent.refresh(FIRST_BUILD).view());
+        var child = lake.view("child", "SELECT id % 2 AS k, max(id) AS top FROM parent GROUP BY 1")
+                .build();
+        lake.execute("DELETE FROM t WHERE id = 3");
+        parent.refresh(FULL_REQUESTED);
+        finishMaintenance("first");
+        Path stray = stray("parent", "old");
+        ageFiles(lake.path("parent"));
+        ageFiles(DeltaLogFiles.log(lake.path("parent")));
+        age(vacuumed("parent", parent.id));
+
+        lake.execute("INSERT INTO t VALUES (4)");
+        TableVersion latest = parent.refresh(SOURCE_CHANGED).view();
+        finishMaintenance("second");
+        assertThat(stray).exists();
+
+        child.refreshAndCompare(SOURCE_CHANGED);
+        parent.stillRead = List.of(latest);
+        lake.execute("INSERT INTO t VALUES (5)");
+        parent.refresh(SOURCE_CHANGED);
+        await().atMost(Duration.ofMinutes(2)).until(() -> !Files.exists(stray));
+        child.refreshAndCompare(SOURCE_CHANGED);
+    }
+
+    /** Maintenance runs in the order of the refreshes, so that of a new view comes after all before it. */
+    private void finishMaintenance(String newView) throws IOException {
+        Path marker = vacuumed(newView, lake.view(newView, "SELECT 1 AS one").build().id);
+        await().atMost(Duration.ofMinutes(2)).until(() -> Files.exists(marker));
+    }
+
     private Path vacuumed(String table, String id) throws IOException {
         return Files.createDirectories(TestSpark.lake().hidden(lake.context.resolve(table), id))
                 .resolve("vacuumed");
@@ -74,8 +112,8 @@ class MaintenanceTest {
         return lake.file("Tables/dbo/" + table + "/" + name + ".parquet", "left by a failed write");
     }
 
-    private void ageFiles(String table) throws IOException {
-        try (Stream<Path> files = Files.list(lake.path(table))) {
+    private static void ageFiles(Path folder) throws IOException {
+        try (Stream<Path> files = Files.list(folder)) {
             for (Path file : files.filter(Files::isRegularFile).toList()) {
                 age(file);
             }
