@@ -84,7 +84,7 @@ def test_views_read_each_other_and_follow_a_rename(spark):
         (lambda spark: pandas.Timestamp.now(), "current_date"),
         (lambda spark: pandas.to_datetime("today"), "current_date"),
         (lambda spark: pandas.Timestamp("now"), "current_date"),
-        (lambda spark: numpy.datetime64("today"), "current_date"),
+        (lambda spark: numpy.datetime64("today").item(), "current_date"),
     ],
 )
 def test_what_would_go_stale_is_refused(spark, value, advice):
