@@ -88,7 +88,11 @@ final class OperatorBuilder {
                 || node instanceof Sort) {
             return rowWise(node, build(Plans.child(node)));
         }
-        if (node instanceof RepartitionOperation || node instanceof RebalancePartitions || node instanceof LocalLimit) {
+        // These only move rows, or drop early some that an operator above them drops anyway.
+        if (node instanceof RepartitionOperation
+                || node instanceof RebalancePartitions
+                || node instanceof LocalLimit
+                || node instanceof WindowGroupLimit) {
             return build(Plans.child(node));
         }
         if (node instanceof Union) {

@@ -38,6 +38,20 @@ class TrapsTest {
         assertThat(view.rows("*")).containsExactly("same", "same");
     }
 
+    @Test
+    void aTopRowPerKeyInsideASubqueryIsIncremental() {
+        lake.execute("CREATE TABLE s AS SELECT id % 3 AS k, id % 2 AS g, id AS n FROM range(12)");
+        var view = lake.view("v", """
+                SELECT k, n, (
+                    SELECT count(*) FROM (
+                        SELECT *, rank() OVER (PARTITION BY k, g ORDER BY peers DESC, n) AS r
+                        FROM (SELECT *, (SELECT count(*) FROM s c WHERE c.k = b.k) AS peers FROM s b)) ranked
+                    WHERE r = 1 AND ranked.k = a.k) AS tops
+                FROM s a""").build();
+        lake.execute("INSERT INTO s VALUES (1, 7, 20), (5, 0, 21)", "DELETE FROM s WHERE n = 0");
+        view.refreshAndCompare(SOURCE_CHANGED);
+    }
+
     @ParameterizedTest
     @ValueSource(
             strings = {
