@@ -54,7 +54,7 @@ record Outcome(
         }
         // The refresh stopped at the first row that broke a FAIL rule.
         List<ConstraintCount> broken = result.failedConstraints().stream()
-                .map(rule -> new ConstraintCount(rule, Constraint.Action.FAIL, 1, 0))
+                .map(rule -> new ConstraintCount(rule, Constraint.Action.FAIL, 1, 1L, 0))
                 .toList();
         return new Outcome(
                 result.name(),

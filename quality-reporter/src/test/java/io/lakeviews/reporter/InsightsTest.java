@@ -65,7 +65,8 @@ class InsightsTest {
                         0,
                         0,
                         0,
-                        List.of(new ConstraintCount("rule", Constraint.Action.DROP, violations, standing))));
+                        List.of(new ConstraintCount(
+                                "rule", Constraint.Action.DROP, violations, violations, standing))));
     }
 
     private List<Alert.Kind> fail(String code) {

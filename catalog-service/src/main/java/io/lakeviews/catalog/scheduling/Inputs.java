@@ -32,7 +32,7 @@ record Inputs(Map<String, String> seen, List<SourcePin> pins, List<TableName> bo
                         source.baseVersions().isEmpty()
                                 ? Map.of(source.source().toString(), source.at().version())
                                 : source.baseVersions()));
-        return new SourcePin(view, outcome.view().version(), bases, null);
+        return new SourcePin(view, outcome.view().version(), bases, null, false);
     }
 
     /** As the target fixed them, or with no target as they are now. */
@@ -55,7 +55,7 @@ record Inputs(Map<String, String> seen, List<SourcePin> pins, List<TableName> bo
             if (outcome.isPresent()) {
                 inputs.pins().add(pin(source, outcome.get()));
             } else if (head.kind() == SourceHead.Kind.DELTA) {
-                inputs.pins().add(new SourcePin(source, head.version(), Map.of(), head.stamp()));
+                inputs.pins().add(new SourcePin(source, head.version(), Map.of(), head.stamp(), false));
             }
             if (target != null
                     && made.isEmpty()

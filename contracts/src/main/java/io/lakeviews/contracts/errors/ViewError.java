@@ -18,6 +18,8 @@ public enum ViewError implements ErrorCode {
     INVALID_FILE(ErrorCategory.USER),
     SCHEMA_DRIFT(ErrorCategory.USER),
     FOLDER_UNAVAILABLE(ErrorCategory.USER),
+    /** No fault: a source has just lost all its rows, and an automatic refresh waits for it to be loaded again. */
+    SOURCE_EMPTIED(ErrorCategory.CONFLICT),
     ROWS_WOULD_BE_LOST(ErrorCategory.CONFLICT),
     VIEW_ALREADY_EXISTS(ErrorCategory.CONFLICT);
 

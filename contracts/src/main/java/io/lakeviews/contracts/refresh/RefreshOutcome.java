@@ -25,7 +25,7 @@ public record RefreshOutcome(
     /** The outcome of a later refresh that had nothing to do. */
     public RefreshOutcome unchanged(Reason why, String sentence) {
         List<ConstraintCount> standing = counts.constraints().stream()
-                .map(rule -> new ConstraintCount(rule.name(), rule.action(), 0, rule.standing()))
+                .map(rule -> new ConstraintCount(rule.name(), rule.action(), 0, 0L, rule.standing()))
                 .toList();
         return new RefreshOutcome(
                 RefreshPolicy.NONE,

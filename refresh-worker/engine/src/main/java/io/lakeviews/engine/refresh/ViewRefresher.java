@@ -366,6 +366,7 @@ public final class ViewRefresher {
                     rule.name(),
                     rule.action(),
                     fresh,
+                    fresh,
                     before + fresh - edit.deleted().violations().get(i)));
         }
         long removed = kept.isPresent()

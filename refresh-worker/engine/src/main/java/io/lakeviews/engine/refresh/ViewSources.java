@@ -6,6 +6,7 @@ import io.lakeviews.contracts.engine.Column;
 import io.lakeviews.contracts.errors.CommonError;
 import io.lakeviews.contracts.errors.LakeviewsException;
 import io.lakeviews.contracts.errors.SqlError;
+import io.lakeviews.contracts.errors.ViewError;
 import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.contracts.refresh.RefreshCommand;
 import io.lakeviews.contracts.refresh.SourcePin;
@@ -105,11 +106,31 @@ public final class ViewSources {
             } catch (HistoryUnavailableException e) {
                 // The pin has expired from the log; the latest version is the only one left to read.
             }
+            if (pin.filter(SourcePin::awaitsRows).isPresent() && wasEmptied(table, recorded)) {
+                throw new LakeviewsException(
+                        ViewError.SOURCE_EMPTIED, name + " has lost all its rows, and is probably being loaded again.");
+            }
             tables.add(table);
             versions.add(new SourceVersion(
                     name, table.state().at(), pin.map(SourcePin::baseVersions).orElse(Map.of())));
         }
         return new Resolved(tables, versions, Optional.empty());
+    }
+
+    private boolean wasEmptied(SourceTable source, List<SourceVersion> recorded) {
+        TableState now = source.state();
+        if (now.files().values().stream().anyMatch(file -> file.liveRows() > 0)) {
+            return false;
+        }
+        try {
+            return recorded.stream()
+                    .filter(old -> old.source().equals(source.name()))
+                    .map(SourceVersion::at)
+                    .anyMatch(old -> !old.tableId().equals(now.metadata().id())
+                            || lake.at(source, old.version()).state().rows() > 0);
+        } catch (HistoryUnavailableException e) {
+            return true;
+        }
     }
 
     /** The tables at the versions that a view recorded. */

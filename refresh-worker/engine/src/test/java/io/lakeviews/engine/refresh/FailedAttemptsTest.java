@@ -58,7 +58,8 @@ class FailedAttemptsTest {
                 lake.context.resolve("t"),
                 0,
                 Map.of(),
-                DeltaLogFiles.stamp(lake.path("t"), 0).orElseThrow());
+                DeltaLogFiles.stamp(lake.path("t"), 0).orElseThrow(),
+                false);
         lake.execute("DROP TABLE t", "CREATE TABLE t AS SELECT 9L AS id");
 
         assertThat(TestSpark.ENGINE

@@ -46,7 +46,7 @@ class ViewRefresherTest {
                 .check("small", "id < 9", Constraint.Action.DROP)
                 .build();
         RefreshCommand late = view.command(
-                RefreshCommand.Action.REBUILD, new SourcePin(lake.context.resolve("t"), 0, Map.of(), null));
+                RefreshCommand.Action.REBUILD, new SourcePin(lake.context.resolve("t"), 0, Map.of(), null, false));
         lake.execute("INSERT INTO t VALUES (5, 1), (9, 1)");
         RefreshCommand command = view.command(RefreshCommand.Action.REFRESH);
         RefreshOutcome first = TestSpark.ENGINE.execute(command).outcome();
@@ -67,7 +67,7 @@ class ViewRefresherTest {
             RefreshOutcome outcome = TestSpark.ENGINE
                     .execute(view.command(
                             RefreshCommand.Action.REFRESH,
-                            new SourcePin(lake.context.resolve("t"), pin, Map.of(), null)))
+                            new SourcePin(lake.context.resolve("t"), pin, Map.of(), null, false)))
                     .outcome();
             assertThat(outcome.policy()).isEqualTo(pin == 1 ? RefreshPolicy.INCREMENTAL : RefreshPolicy.NONE);
             assertThat(view.rows("n")).containsExactly("5");
