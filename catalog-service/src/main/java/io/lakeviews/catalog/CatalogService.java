@@ -2,6 +2,7 @@ package io.lakeviews.catalog;
 
 import io.lakeviews.catalog.core.Catalog;
 import io.lakeviews.catalog.core.CatalogConfig;
+import io.lakeviews.catalog.core.MetricsBarrier;
 import io.lakeviews.catalog.core.Workers;
 import io.lakeviews.catalog.schedules.Schedules;
 import io.lakeviews.catalog.scheduling.Scheduler;
@@ -14,6 +15,7 @@ import io.lakeviews.contracts.errors.CommonError;
 import io.lakeviews.contracts.errors.LakeviewsException;
 import io.lakeviews.contracts.messaging.Topics;
 import io.lakeviews.contracts.names.TableName;
+import io.lakeviews.contracts.refresh.MetricsSync;
 import io.lakeviews.contracts.refresh.RefreshResult;
 import io.lakeviews.contracts.refresh.WorkerHeartbeat;
 import io.lakeviews.support.ServerConfig;
@@ -75,6 +77,7 @@ class CatalogService implements HealthCheck {
     private final Ticker leasing = new Ticker("catalog-lease");
     private final Ticker topics = new Ticker("catalog-topics");
     private final Peers peers;
+    private final MetricsBarrier metricsTable;
     private final CompletableFuture<Lease> lease = new CompletableFuture<>();
     private final CompletableFuture<Catalog> restored = new CompletableFuture<>();
     private Set<Uuid> topicsSeen = Set.of();
@@ -85,9 +88,11 @@ class CatalogService implements HealthCheck {
             Events events,
             Workers workers,
             Peers peers,
+            MetricsBarrier metricsTable,
             Instance<Catalog> catalog,
             Instance<CatalogStore> store) {
         this.peers = peers;
+        this.metricsTable = metricsTable;
         this.enabled = server.services().contains(Service.CATALOG);
         this.events = events;
         this.workers = workers;
@@ -139,6 +144,7 @@ class CatalogService implements HealthCheck {
     private void activate(CatalogConfig config, Schedules timetable, Admin admin) {
         Catalog running = catalog.get();
         CatalogStore stored = store.get();
+        stored.continueOutbox();
         running.restore(timetable::covers);
         restored.complete(running);
         topics.every(TOPIC_CHECK, () -> keepTopics(admin, running));
@@ -188,7 +194,8 @@ class CatalogService implements HealthCheck {
                         .map(target -> new LagReport(
                                 view.name(),
                                 scheduler.freshness(view.name()).lag().toSeconds(),
-                                target.toSeconds()))
+                                target.toSeconds(),
+                                view.id()))
                         .stream())
                 .filter(lag -> {
                     if (lag.missed()) {
@@ -215,6 +222,11 @@ class CatalogService implements HealthCheck {
     @Incoming("catalog-results")
     @Blocking
     void onResult(ConsumerRecord<String, String> message) {
+        if (MetricsSync.KEY.equals(message.key())) {
+            events.consume(message, MetricsSync.class, metricsTable::onSync);
+            return;
+        }
+        metricsTable.onResult();
         events.consume(
                 message,
                 RefreshResult.class,

@@ -23,6 +23,8 @@ public final class Lake {
     /** Fabric's id of a workspace or a lakehouse. */
     public static final String ID = "\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}";
 
+    public static final String METRICS_TABLE = "sys_dq_metrics";
+
     private static final Pattern IS_ID = Pattern.compile(ID);
     private static final String HIDDEN = "_lakeviews";
     private static final String SUFFIX = ".Lakehouse";
@@ -49,7 +51,7 @@ public final class Lake {
 
     /** The table in which the refreshes of that view are recorded. */
     public static TableName metricsTable(TableName view) {
-        return new TableName(view.workspace(), view.lakehouse(), "dbo", "sys_dq_metrics");
+        return new TableName(view.workspace(), view.lakehouse(), "dbo", METRICS_TABLE);
     }
 
     public Path root() {

@@ -39,11 +39,12 @@ final class Alerts {
     private final Optional<URI> webhook;
     private final Supplier<HttpClient> http = com.google.common.base.Suppliers.memoize(
             () -> HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build());
-    private final Ordinals places = new Ordinals();
+    private final Ordinals places;
 
     Alerts(Database database, Events events, Optional<URI> webhook) {
         this.database = database;
         this.events = events;
+        this.places = new Ordinals(database, "quality.deliveries");
         this.webhook = webhook;
     }
 
@@ -170,6 +171,7 @@ final class Alerts {
     }
 
     private Stream<Database.Update> send(Alert alert) {
+        places.catchUp();
         return Stream.concat(Stream.of("kafka"), webhook.map(address -> "webhook").stream())
                 .map(channel -> {
                     long place = places.next();

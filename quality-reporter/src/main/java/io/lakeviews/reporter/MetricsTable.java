@@ -1,5 +1,6 @@
 package io.lakeviews.reporter;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
 
 import io.delta.kernel.Operation;
@@ -44,10 +45,18 @@ import org.apache.hadoop.conf.Configuration;
 
 /** Each lakehouse's {@code dbo.sys_dq_metrics}: a row a refresh, with Fabric's columns. */
 final class MetricsTable {
-    private static final String WRITER = "lakeviews-quality-reporter";
+    static final String WRITER = "lakeviews-quality-reporter";
 
-    /** {@code place} grows with each row. The table records the last that it has, so none is appended twice. */
-    record Pending(long place, Outcome outcome) {}
+    /**
+     * {@code place} grows with each row of one {@code writer}, which is a run of the reporter. The table records the last
+     * place that it has of each writer, so no row is appended twice.
+     */
+    record Pending(String writer, long place, Outcome outcome) {
+        Pending {
+            // The first release had one writer.
+            writer = requireNonNullElse(writer, WRITER);
+        }
+    }
 
     private record Field(String name, DataType type, Function<Outcome, Object> value) {}
 
@@ -105,13 +114,13 @@ final class MetricsTable {
     }
 
     /** The rows are in the order of their places. */
-    void append(List<Pending> rows) {
+    void append(String writer, List<Pending> rows) {
         rows.stream()
                 .collect(groupingBy(row -> Lake.metricsTable(row.outcome().view())))
                 .forEach((name, some) -> {
                     try {
                         if (Files.isDirectory(lake.lakehouse(NameContext.of(name)))) {
-                            append(lake.table(name), some);
+                            append(lake.table(name), writer, some);
                         }
                     } catch (IOException e) {
                         throw new UncheckedIOException(e);
@@ -119,13 +128,13 @@ final class MetricsTable {
                 });
     }
 
-    private void append(Path location, List<Pending> pending) throws IOException {
+    private void append(Path location, String writer, List<Pending> pending) throws IOException {
         Disk.prepareFolder(DeltaLogFiles.log(location));
         Table table = Table.forPath(kernel, location.toString());
         boolean exists = DeltaLogFiles.head(location, SourceHead.MISSING).version() >= 0;
         long done = exists
                 ? table.getLatestSnapshot(kernel)
-                        .getLatestTransactionVersion(kernel, WRITER)
+                        .getLatestTransactionVersion(kernel, writer)
                         .orElse(0L)
                 : 0;
         List<Outcome> rows = pending.stream()
@@ -138,7 +147,7 @@ final class MetricsTable {
         TransactionBuilder builder = table.createTransactionBuilder(
                         kernel, "Lakeviews", exists ? Operation.WRITE : Operation.CREATE_TABLE)
                 .withTransactionId(
-                        kernel, WRITER, pending.get(pending.size() - 1).place());
+                        kernel, writer, pending.get(pending.size() - 1).place());
         Transaction transaction = (exists ? builder : builder.withSchema(kernel, SCHEMA)).build(kernel);
         Row state = transaction.getTransactionState(kernel);
         ColumnVector[] columns = FIELDS.stream()

@@ -1,10 +1,14 @@
 package io.lakeviews.reporter;
 
+import static java.util.stream.Collectors.groupingBy;
+
 import io.lakeviews.contracts.alerts.Alert;
 import io.lakeviews.contracts.alerts.LagReport;
 import io.lakeviews.contracts.errors.CommonError;
 import io.lakeviews.contracts.json.Json;
+import io.lakeviews.contracts.messaging.Topics;
 import io.lakeviews.contracts.names.TableName;
+import io.lakeviews.contracts.refresh.MetricsSync;
 import io.lakeviews.contracts.refresh.Reason;
 import io.lakeviews.contracts.refresh.RefreshCommand;
 import io.lakeviews.contracts.refresh.RefreshPolicy;
@@ -27,6 +31,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -47,8 +52,10 @@ class ReporterService {
     private final Ticker storing = new Ticker("quality-history");
     private final Ticker publishing = new Ticker("alerts");
     private final Ticker calling = new Ticker("alerts-webhook");
-    private final Ordinals places = new Ordinals();
+    private final Ordinals places;
+    private final Supplier<MetricsTable> table;
     private final Lake lake;
+    private final String writer = MetricsTable.WRITER + "-" + UUID.randomUUID();
     private final Instant started = Instant.now();
 
     ReporterService(Events events, ServerConfig server, ReporterConfig config) {
@@ -56,22 +63,14 @@ class ReporterService {
         this.lake = server.openLake();
         this.database = new Database(server, "quality");
         this.alerts = new Alerts(database, events, config.webhook());
-        Supplier<MetricsTable> table = com.google.common.base.Suppliers.memoize(() -> new MetricsTable(lake));
+        this.places = new Ordinals(database, "quality.table_rows");
+        this.table = com.google.common.base.Suppliers.memoize(() -> new MetricsTable(lake));
         storing.every(
                 Duration.ofHours(1),
                 () -> database.update(List.of(Database.Update.of(
                         "DELETE FROM quality.results WHERE started_at < ?",
                         Instant.now().minus(HISTORY).toEpochMilli()))));
-        storing.every(config.metricsTableInterval(), () -> {
-            List<MetricsTable.Pending> rows = database.read(
-                    MetricsTable.Pending.class, "SELECT body FROM quality.table_rows ORDER BY place LIMIT 100000");
-            if (!rows.isEmpty()) {
-                table.get().append(rows);
-                database.update(List.of(Database.Update.of(
-                        "DELETE FROM quality.table_rows WHERE place <= ?",
-                        rows.get(rows.size() - 1).place())));
-            }
-        });
+        storing.every(config.metricsTableInterval(), this::writeTable);
         publishing.every(DELIVERY, alerts::publish);
         calling.every(DELIVERY.multipliedBy(2), alerts::callWebhook);
         // Gauges do not wait for each view's next refresh.
@@ -88,6 +87,10 @@ class ReporterService {
     @Incoming("reporter-results")
     @Blocking
     void onResult(ConsumerRecord<String, String> message) {
+        if (MetricsSync.KEY.equals(message.key())) {
+            events.consume(message, MetricsSync.class, this::onSync);
+            return;
+        }
         events.consume(message, RefreshResult.class, result -> {
             if (result.action().refreshes() && !isCounted(result)) {
                 missedBefore(result).forEach(this::record);
@@ -118,6 +121,36 @@ class ReporterService {
     void stop() {
         Stream.of(storing, publishing, calling).forEach(Ticker::close);
         database.close();
+    }
+
+    private void onSync(MetricsSync sync) {
+        if (sync.stage() == MetricsSync.Stage.ASKED) {
+            answer(sync.at(MetricsSync.Stage.BEGUN));
+            storing.soon(() -> {
+                MetricsSync.Stage end = MetricsSync.Stage.FAILED;
+                try {
+                    writeTable();
+                    end = MetricsSync.Stage.WRITTEN;
+                } finally {
+                    answer(sync.at(end));
+                }
+            });
+        }
+    }
+
+    private void answer(MetricsSync sync) {
+        events.hint(Topics.REFRESH_RESULTS, MetricsSync.KEY, sync);
+    }
+
+    private void writeTable() {
+        List<MetricsTable.Pending> rows = database.read(
+                MetricsTable.Pending.class, "SELECT body FROM quality.table_rows ORDER BY place LIMIT 100000");
+        if (!rows.isEmpty()) {
+            rows.stream().collect(groupingBy(MetricsTable.Pending::writer)).forEach(table.get()::append);
+            database.update(List.of(Database.Update.of(
+                    "DELETE FROM quality.table_rows WHERE place <= ?",
+                    rows.get(rows.size() - 1).place())));
+        }
     }
 
     /** A command that found nothing to do, or failed, may do work when it is delivered again. */
@@ -173,11 +206,12 @@ class ReporterService {
                 result.startedAt().toEpochMilli(),
                 Json.write(outcome))));
         if (result.action() != RefreshCommand.Action.LAND) {
+            places.catchUp();
             long place = places.next();
             updates.add(Database.Update.of(
                     "INSERT INTO quality.table_rows VALUES (?, ?)",
                     place,
-                    Json.write(new MetricsTable.Pending(place, outcome))));
+                    Json.write(new MetricsTable.Pending(writer, place, outcome))));
         }
         if (outcome.policy() != null && !outcome.counts().constraints().isEmpty()) {
             updates.addAll(List.of(

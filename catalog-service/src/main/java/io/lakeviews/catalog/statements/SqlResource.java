@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElseGet;
 
 import io.lakeviews.catalog.core.Catalog;
 import io.lakeviews.catalog.core.CatalogConfig;
+import io.lakeviews.catalog.core.MetricsBarrier;
 import io.lakeviews.catalog.core.Workers;
 import io.lakeviews.contracts.api.SqlCall;
 import io.lakeviews.contracts.api.SqlReply;
@@ -41,6 +42,7 @@ public class SqlResource {
             ViewStatements views,
             Defaults defaults,
             ChangeLog changes,
+            MetricsBarrier metricsTable,
             ServerConfig server,
             CatalogConfig config) {
         Lake lake() {

@@ -1,5 +1,6 @@
 package io.lakeviews.catalog.statements;
 
+import io.lakeviews.catalog.core.MetricsBarrier;
 import io.lakeviews.catalog.scheduling.ViewSpec;
 import io.lakeviews.contracts.api.SqlCall;
 import io.lakeviews.contracts.engine.ShortcutRequest;
@@ -12,9 +13,11 @@ import io.lakeviews.contracts.names.NameContext;
 import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.contracts.refresh.RefreshCommand;
 import io.lakeviews.contracts.views.ViewProperties;
+import io.lakeviews.lake.Lake;
 import io.lakeviews.support.http.Caller;
 import java.nio.file.Files;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -46,6 +49,9 @@ final class SqlSession extends ViewSqlBaseVisitor<SqlResult> {
 
     SqlResult run(Script.Statement written, Caller caller) {
         Script.Statement statement = Script.withVariables(written, settings);
+        if (statement.text().toLowerCase(Locale.ROOT).contains(Lake.METRICS_TABLE)) {
+            parts.metricsTable().await();
+        }
         return Syntax.parse(statement)
                 .map(command -> DEFINING.contains(command.getStart().getType())
                         ? parts.changes().recorded(caller, statement.text(), () -> visit(command))
@@ -135,7 +141,11 @@ final class SqlSession extends ViewSqlBaseVisitor<SqlResult> {
 
     @Override
     public SqlResult visitRefreshView(ViewSqlParser.RefreshViewContext refresh) {
-        return parts.views().refresh(name(refresh.name()), refresh.FULL() == null ? "optimal" : "full");
+        TableName name = name(refresh.name());
+        if (parts.catalog().read(scheduler -> MetricsBarrier.isReadBy(name, scheduler))) {
+            parts.metricsTable().await();
+        }
+        return parts.views().refresh(name, refresh.FULL() == null ? "optimal" : "full");
     }
 
     @Override

@@ -46,12 +46,18 @@ public class CatalogStore {
     /** At first, what an earlier process left. */
     private final AtomicBoolean mayHaveEvents = new AtomicBoolean(true);
 
-    private final Ordinals places = new Ordinals();
+    private final Ordinals places;
     private final Lease lease;
 
     CatalogStore(ServerConfig config) {
         this.database = new Database(config, "catalog");
         this.lease = new Lease(database, config.address());
+        this.places = new Ordinals(database, "catalog.outbox");
+    }
+
+    /** Once this catalog is the active one: its run events then go behind those that its predecessor left. */
+    public void continueOutbox() {
+        places.catchUp();
     }
 
     public Lease lease() {
@@ -175,9 +181,13 @@ public class CatalogStore {
                 database.read(Outgoing.class, "SELECT body FROM catalog.outbox ORDER BY place LIMIT 1000");
         if (!waiting.isEmpty()) {
             waiting.stream().map(event -> publisher.apply(event.run())).toList().forEach(CompletableFuture::join);
-            database.update(List.of(Database.Update.of(
-                    "DELETE FROM catalog.outbox WHERE place <= ?",
-                    waiting.get(waiting.size() - 1).place())));
+            // A successor may have given these places to other events.
+            database.update(Stream.concat(
+                            lease.guard().stream(),
+                            Stream.of(Database.Update.of(
+                                    "DELETE FROM catalog.outbox WHERE place <= ?",
+                                    waiting.get(waiting.size() - 1).place())))
+                    .toList());
         }
         return waiting.isEmpty();
     }
