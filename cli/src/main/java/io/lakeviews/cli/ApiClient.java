@@ -3,15 +3,19 @@ package io.lakeviews.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import io.lakeviews.contracts.api.ResultLines;
 import io.lakeviews.contracts.api.SqlCall;
 import io.lakeviews.contracts.api.SqlReply;
+import io.lakeviews.contracts.engine.ResultSink;
 import io.lakeviews.contracts.errors.CommonError;
 import io.lakeviews.contracts.errors.ErrorCategory;
 import io.lakeviews.contracts.errors.Failure;
 import io.lakeviews.contracts.errors.LakeviewsException;
 import io.lakeviews.contracts.json.Json;
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.net.HttpURLConnection;
 import java.net.URI;
@@ -25,7 +29,15 @@ public final class ApiClient {
     private final String url;
     private final String token;
 
-    private record Reply(int status, String body) {}
+    private record Reply(int status, String body) {
+        static Reply of(int status, InputStream body) throws IOException {
+            return new Reply(status, new String(body.readAllBytes(), UTF_8));
+        }
+    }
+
+    private interface Reading<T> {
+        T read(int status, InputStream body) throws IOException;
+    }
 
     public ApiClient(String url, String token) {
         this.url = url.replaceFirst("/+$", "");
@@ -59,7 +71,10 @@ public final class ApiClient {
 
     /** Throws if a statement fails. */
     public SqlReply script(String sql, @Nullable String lakehouse) {
-        SqlReply reply = sql(new SqlCall(sql, null, lakehouse, null, null, null));
+        return succeeded(sql(new SqlCall(sql, null, lakehouse, null, null, null)));
+    }
+
+    static SqlReply succeeded(SqlReply reply) {
         if (reply.code() != null) {
             throw new LakeviewsException(
                     new Failure(reply.code(), ErrorCategory.USER, String.valueOf(reply.message())), null);
@@ -67,12 +82,34 @@ public final class ApiClient {
         return reply;
     }
 
+    /** Gives every row of every result to the sink. A statement's failure is in the reply; a broken stream throws. */
+    public ResultLines.End stream(SqlCall call, ResultSink sink) {
+        return exchange("POST", "/api/sql/stream", call, (status, in) -> {
+            if (status >= 300) {
+                throw failure(Reply.of(status, in));
+            }
+            try {
+                return ResultLines.read(new BufferedReader(new InputStreamReader(in, UTF_8))::readLine, sink);
+            } catch (IOException | InterruptedException e) {
+                throw new LakeviewsException(
+                        CommonError.UNAVAILABLE,
+                        "The connection to " + url + " broke (" + e.getMessage()
+                                + "), so the output is incomplete. Check what took effect before you run it again.",
+                        e);
+            }
+        });
+    }
+
     public static String encode(String text) {
         return URLEncoder.encode(text, UTF_8).replace("+", "%20");
     }
 
-    /** Not the newer HTTP client, which takes a third of a second to start. */
     private Reply send(String method, String path, @Nullable Object body) {
+        return exchange(method, path, body, Reply::of);
+    }
+
+    /** Not the newer HTTP client, which takes a third of a second to start. */
+    private <T> T exchange(String method, String path, @Nullable Object body, Reading<T> reading) {
         byte[] content = body == null ? new byte[0] : Json.write(body).getBytes(UTF_8);
         try {
             HttpURLConnection connection =
@@ -90,12 +127,12 @@ public final class ApiClient {
             }
             int status = connection.getResponseCode();
             try (InputStream in = status < 400 ? connection.getInputStream() : connection.getErrorStream()) {
-                return new Reply(status, in == null ? "" : new String(in.readAllBytes(), UTF_8));
+                return reading.read(status, requireNonNullElse(in, InputStream.nullInputStream()));
             }
         } catch (IOException | IllegalArgumentException e) {
             // The server hangs up on a request that is too large, perhaps before its refusal has been read.
             if (content.length > MAX_REQUEST_BYTES) {
-                return new Reply(413, "");
+                throw failure(new Reply(413, ""));
             }
             throw new LakeviewsException(
                     CommonError.UNAVAILABLE,

@@ -6,6 +6,7 @@ import io.lakeviews.contracts.api.NameList;
 import io.lakeviews.contracts.errors.CommonError;
 import io.lakeviews.contracts.errors.LakeviewsException;
 import io.lakeviews.contracts.names.NameContext;
+import io.lakeviews.contracts.names.Scope;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -62,6 +63,17 @@ final class Connection {
     /** The flag outranks a notebook's default lakehouse. */
     NameContext context(SqlFile file) {
         return NameContext.of(workspace, lakehouse == null ? file.lakehouse() : lakehouse, schema);
+    }
+
+    /** What a command that names no view is about. */
+    Scope scope() {
+        return new Scope(workspace, lakehouse);
+    }
+
+    /** The same, as parameters of a URL. */
+    String scopeParameters() {
+        return (workspace == null ? "" : "&workspace=" + ApiClient.encode(workspace))
+                + (lakehouse == null ? "" : "&lakehouse=" + ApiClient.encode(lakehouse));
     }
 
     NameList names(List<String> names) {

@@ -68,7 +68,8 @@ abstract class DeployCommand implements Callable<Integer> {
                         folder.relativize(file).toString(), connection.context(content), content.sql()));
             }
         }
-        Deployment deployment = new Deployment(files, script.variables(), prune, adopt);
+        Deployment deployment =
+                new Deployment(files, script.variables(), prune, adopt, connection.workspace, connection.lakehouse);
         return connection.withAnyServer(server -> {
             Deployment.Reply reply = server.call("POST", route, deployment, Deployment.Reply.class);
             connection.output().print(reply);

@@ -7,10 +7,12 @@ import io.lakeviews.contracts.api.Deployment;
 import io.lakeviews.contracts.api.Lineage;
 import io.lakeviews.contracts.api.RefreshRequest;
 import io.lakeviews.contracts.api.Run;
+import io.lakeviews.contracts.api.SqlCall;
 import io.lakeviews.contracts.api.ViewStatus;
 import io.lakeviews.contracts.engine.Verification;
 import io.lakeviews.contracts.errors.LakeviewsException;
 import io.lakeviews.contracts.names.NameContext;
+import io.lakeviews.contracts.names.Scope;
 import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.contracts.refresh.RefreshOutcome;
 import java.io.FileDescriptor;
@@ -26,6 +28,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -61,6 +64,10 @@ public final class Mlv {
         System.exit(new CommandLine(new Mlv())
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
+                .setExecutionStrategy(parsed -> {
+                    int status = new CommandLine.RunLast().execute(parsed);
+                    return System.out.checkError() ? 1 : status;
+                })
                 .setExecutionExceptionHandler((failure, command, parsed) -> {
                     System.err.println(
                             failure instanceof LakeviewsException known
@@ -107,14 +114,16 @@ public final class Mlv {
         if (connection.format == Output.Format.TABLE) {
             System.out.println("Run " + run.runId() + ": " + run.status());
         } else {
-            connection.output().print(run, List.of(run));
+            connection.output().print(run, List.of(run), Scope.LAKE);
         }
         return run.status() == Run.Status.Completed ? 0 : 1;
     }
 
     @Command(description = "Shows each view's freshness, and any fault.")
     void status(@Mixin Connection connection) throws IOException {
-        List<ViewStatus> views = List.of(connection.server().get("/api/views", ViewStatus[].class));
+        List<ViewStatus> views = Stream.of(connection.server().get("/api/views", ViewStatus[].class))
+                .filter(view -> connection.scope().contains(view.name()))
+                .toList();
         connection
                 .output()
                 .print(
@@ -148,7 +157,7 @@ public final class Mlv {
 
     @Command(description = "Shows what each view reads.")
     void lineage(@Mixin Connection connection) throws IOException {
-        Lineage lineage = connection.server().get("/api/lineage", Lineage.class);
+        Lineage lineage = connection.server().get("/api/lineage", Lineage.class).within(connection.scope());
         Map<String, String> kinds =
                 lineage.nodes().stream().collect(Collectors.toMap(Lineage.Node::name, Lineage.Node::kind));
         connection
@@ -174,14 +183,14 @@ public final class Mlv {
                 .get(
                         "/api/runs?limit=" + limit + "&status=" + ApiClient.encode(status)
                                 + (view == null
-                                        ? ""
+                                        ? connection.scopeParameters()
                                         : "&view="
                                                 + ApiClient.encode(connection
                                                         .context()
                                                         .resolve(view)
                                                         .toString())),
                         Run[].class));
-        connection.output().print(runs, runs);
+        connection.output().print(runs, runs, view == null ? connection.scope() : Scope.LAKE);
     }
 
     @Command(
@@ -238,14 +247,16 @@ public final class Mlv {
         TableName name = connection.context().resolve(view);
         ApiClient server = connection.server();
         if (file == null) {
-            connection
-                    .output()
-                    .print(server.script(
-                                    "SELECT * FROM " + NameContext.of(name).resolve(List.of(name.table() + "$files"))
-                                            + " ORDER BY path",
-                                    null)
-                            .results()
-                            .get(0));
+            String query = "SELECT * FROM " + NameContext.of(name).resolve(List.of(name.table() + "$files"))
+                    + " ORDER BY path";
+            if (connection.format == Output.Format.TABLE) {
+                connection.output().print(server.script(query, null).results().get(0));
+            } else {
+                StreamedOutput.printOne(
+                        connection.output(),
+                        sink -> server.stream(new SqlCall(query, null, null, null, null, null), sink)
+                                .throwIfFailed());
+            }
             return 0;
         }
         Run run = server.call(
@@ -257,17 +268,13 @@ public final class Mlv {
         return run.status() == Run.Status.Completed ? 0 : 1;
     }
 
-    @Command(description = "Writes the lakehouse's views as files that apply reads.")
+    @Command(description = "Writes the lakehouse's views and properties as files that apply can deploy anywhere.")
     void export(@Mixin Connection connection, @Parameters(paramLabel = "DIR") Path folder) throws IOException {
-        for (ViewStatus view : connection.server().get("/api/views", ViewStatus[].class)) {
-            if (NameContext.of(view.name())
-                    .lakehouseName()
-                    .equals(connection.context().lakehouseName())) {
-                System.out.println(Files.writeString(
-                        Files.createDirectories(folder.resolve(view.name().schema()))
-                                .resolve(view.name().table() + ".sql"),
-                        view.definition() + "\n"));
-            }
+        for (Deployment.File file :
+                connection.server().get("/api/export?" + connection.scopeParameters(), Deployment.File[].class)) {
+            Path place = folder.resolve(file.path());
+            Files.createDirectories(place.toAbsolutePath().getParent());
+            System.out.println(Files.writeString(place, file.sql() + "\n"));
         }
     }
 

@@ -6,7 +6,10 @@ import io.lakeviews.contracts.api.Deployment;
 import io.lakeviews.contracts.api.Run;
 import io.lakeviews.contracts.engine.Column;
 import io.lakeviews.contracts.engine.SqlResult;
+import io.lakeviews.contracts.errors.CommonError;
+import io.lakeviews.contracts.errors.LakeviewsException;
 import io.lakeviews.contracts.json.Json;
+import io.lakeviews.contracts.names.Scope;
 import io.lakeviews.contracts.refresh.RefreshCounts;
 import io.lakeviews.contracts.refresh.RefreshOutcome;
 import java.io.PrintStream;
@@ -38,10 +41,7 @@ record Output(Format format, PrintStream out) {
     void print(Object document, List<String> header, List<? extends List<? extends @Nullable Object>> rows) {
         switch (format) {
             case JSON -> out.println(Json.write(document));
-            case CSV ->
-                Stream.concat(Stream.of(header), rows.stream())
-                        .forEach(row -> out.println(CSVFormat.DEFAULT.format(
-                                row.stream().map(Output::inert).toArray())));
+            case CSV -> Stream.concat(Stream.of(header), rows.stream()).forEach(row -> out.println(csv(row)));
             case TABLE ->
                 table(Stream.concat(Stream.of(header), rows.stream())
                         .map(row -> row.stream().map(Output::cell).toList())
@@ -63,7 +63,8 @@ record Output(Format format, PrintStream out) {
             print(result, result.columns().stream().map(Column::name).toList(), result.rows());
         }
         if (result.truncated()) {
-            System.err.println("Only the first " + result.rows().size() + " rows are shown.");
+            System.err.println(
+                    "Only the first " + result.rows().size() + " rows are shown. --format csv or json gives them all.");
         }
     }
 
@@ -76,32 +77,48 @@ record Output(Format format, PrintStream out) {
                         .toList());
     }
 
-    /** The refreshes of runs, a line each. */
-    void print(Object document, List<Run> runs) {
+    /** The runs' refreshes of the views in the scope, a line each. */
+    void print(Object document, List<Run> runs, Scope scope) {
         print(
                 document,
                 List.of("run", "started", "view", "status", "policy", "reason", "added", "removed", "dropped", "ms"),
                 runs.stream()
-                        .flatMap(run -> run.views().stream().map(step -> {
-                            Optional<RefreshOutcome> outcome = Optional.ofNullable(step.outcome());
-                            RefreshCounts counts =
-                                    outcome.map(RefreshOutcome::counts).orElse(RefreshCounts.NONE);
-                            return List.of(
-                                    run.runId().substring(0, 8),
-                                    step.startedAt().truncatedTo(ChronoUnit.SECONDS),
-                                    step.view(),
-                                    step.status(),
-                                    outcome.map(done -> done.policy().label()).orElse(""),
-                                    step.failure() != null
-                                            ? step.failure().code()
-                                            : outcome.map(done -> done.reason().name())
+                        .flatMap(run -> run.views().stream()
+                                .filter(step -> scope.contains(step.view()))
+                                .map(step -> {
+                                    Optional<RefreshOutcome> outcome = Optional.ofNullable(step.outcome());
+                                    RefreshCounts counts =
+                                            outcome.map(RefreshOutcome::counts).orElse(RefreshCounts.NONE);
+                                    return List.of(
+                                            run.runId().substring(0, 8),
+                                            step.startedAt().truncatedTo(ChronoUnit.SECONDS),
+                                            step.view(),
+                                            step.status(),
+                                            outcome.map(done -> done.policy().label())
                                                     .orElse(""),
-                                    counts.rowsAdded(),
-                                    counts.rowsRemoved(),
-                                    counts.rowsDropped(),
-                                    step.durationMillis());
-                        }))
+                                            step.failure() != null
+                                                    ? step.failure().code()
+                                                    : outcome.map(done -> done.reason()
+                                                                    .name())
+                                                            .orElse(""),
+                                            counts.rowsAdded(),
+                                            counts.rowsRemoved(),
+                                            counts.rowsDropped(),
+                                            step.durationMillis());
+                                }))
                         .toList());
+    }
+
+    static String csv(List<? extends @Nullable Object> row) {
+        return CSVFormat.DEFAULT.format(row.stream().map(Output::inert).toArray());
+    }
+
+    /** A {@link PrintStream} keeps its failures to itself. */
+    static void checkWritten(PrintStream out) {
+        if (out.checkError()) {
+            throw new LakeviewsException(
+                    CommonError.STORAGE_FAILED, "The output is incomplete: its disk is full, or its reader has gone.");
+        }
     }
 
     /** One refresh, as a sentence. */

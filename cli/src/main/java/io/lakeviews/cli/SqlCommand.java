@@ -3,13 +3,13 @@ package io.lakeviews.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.lakeviews.contracts.api.ResultLines;
 import io.lakeviews.contracts.api.SqlCall;
 import io.lakeviews.contracts.api.SqlReply;
-import io.lakeviews.contracts.json.Json;
+import io.lakeviews.contracts.errors.LakeviewsException;
 import java.io.Console;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -72,16 +72,25 @@ final class SqlCommand implements Callable<Integer> {
     }
 
     private int run(ApiClient server, String script) {
-        SqlReply reply = server.sql(new SqlCall(script, null, null, null, null, session));
-        session = reply.session();
-        if (connection.format == Output.Format.JSON) {
-            System.out.println(Json.write(Map.of("results", reply.results())));
-        } else {
-            reply.results().forEach(connection.output()::print);
+        SqlCall call = new SqlCall(script, null, null, null, null, session);
+        Output output = connection.output();
+        try {
+            if (connection.format == Output.Format.TABLE) {
+                SqlReply reply = server.sql(call);
+                session = reply.session();
+                reply.results().forEach(output::print);
+                ApiClient.succeeded(reply);
+            } else {
+                StreamedOutput.printAll(output, sink -> {
+                    ResultLines.End end = server.stream(call, sink);
+                    session = end.session() == null ? session : end.session();
+                    end.throwIfFailed();
+                });
+            }
+            return 0;
+        } catch (LakeviewsException e) {
+            System.err.println(e.failure().code() + ": " + e.getMessage());
+            return 1;
         }
-        if (reply.code() != null) {
-            System.err.println(reply.code() + ": " + reply.message());
-        }
-        return reply.code() == null ? 0 : 1;
     }
 }

@@ -30,6 +30,8 @@ record SqlFile(String sql, @Nullable String lakehouse) {
             Pattern.compile("(?:--|#) (?:PARAMETERS )?(CELL|MARKDOWN|METADATA) \\*{4,}\\s*");
     private static final Pattern LAKEHOUSE = Pattern.compile("\"default_lakehouse_name\"\\s*:\\s*\"([^\"]+)\"");
     private static final Pattern MAGIC = Pattern.compile("\\A\\s*%%(\\w+)");
+    /** A cell that only shows text. */
+    private static final Pattern PROSE = Pattern.compile("(?i)\\s*%%?(md|markdown|html|latex)(?![\\w-])");
 
     /** {@code line} is where it starts in the file, or 0 if lines mean nothing there. */
     private record Cell(String text, boolean sqlByDefault, int line) {}
@@ -62,8 +64,11 @@ record SqlFile(String sql, @Nullable String lakehouse) {
                 ? jupyterCells(file, text)
                 : gitCells(text, file.toString().endsWith(".sql"))) {
             number++;
+            if (PROSE.matcher(cell.text()).lookingAt()) {
+                continue;
+            }
             Matcher magic = MAGIC.matcher(cell.text());
-            if (magic.find() ? magic.group(1).matches("(spark)?sql") : cell.sqlByDefault()) {
+            if (magic.find() ? magic.group(1).matches("(?i)(spark)?sql") : cell.sqlByDefault()) {
                 // Blank lines keep the line numbers of errors true.
                 sql.append("\n"
                                 .repeat(Math.max(
@@ -77,10 +82,7 @@ record SqlFile(String sql, @Nullable String lakehouse) {
                                 .replaceFirst("\\A(\\s*)%%\\w+", "$1")
                                 .stripTrailing())
                         .append("\n;");
-            } else if (!skipOtherCells
-                    && cell.text()
-                            .lines()
-                            .anyMatch(line -> !line.isBlank() && !line.strip().startsWith("#"))) {
+            } else if (!skipOtherCells && hasCode(cell)) {
                 throw new LakeviewsException(
                         CommonError.INVALID_REQUEST,
                         file + ": code cell " + number
@@ -97,6 +99,14 @@ record SqlFile(String sql, @Nullable String lakehouse) {
                         .orElse(null));
     }
 
+    /** A magic that names a language does nothing by itself. */
+    private static boolean hasCode(Cell cell) {
+        return cell.text()
+                .lines()
+                .map(String::strip)
+                .anyMatch(line -> !line.matches("(?i)|(#|//).*|%%(pyspark|spark|sparkr)"));
+    }
+
     private static List<Cell> jupyterCells(Path file, String text) {
         JsonNode notebook;
         try {
@@ -109,6 +119,8 @@ record SqlFile(String sql, @Nullable String lakehouse) {
         return notebook.path("cells")
                 .valueStream()
                 .filter(cell -> cell.path("cell_type").asText().equals("code"))
+                .filter(cell ->
+                        !cell.at("/metadata/microsoft/language").asText().matches("markdown|html"))
                 .map(cell -> new Cell(
                         cell.path("source").isArray()
                                 ? cell.path("source")

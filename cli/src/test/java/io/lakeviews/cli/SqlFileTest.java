@@ -75,4 +75,31 @@ class SqlFileTest {
                   {"cell_type": "code", "source": "SELECT 2", "metadata": {"microsoft": {"language": "sparksql"}}}]}""");
         assertThat(SqlFile.read(file, false).sql()).isEqualToIgnoringWhitespace("SELECT 1; SELECT 2;");
     }
+
+    @Test
+    void passesOverCellsThatRunNothing() throws Exception {
+        Path git = Files.writeString(folder.resolve("notebook-content.sql"), """
+            -- Fabric notebook source
+            -- CELL ********************
+            -- MAGIC %%md
+            -- MAGIC Words; more words
+            -- CELL ********************
+            -- MAGIC %md Words
+            -- CELL ********************
+            -- MAGIC %%pyspark
+            -- MAGIC # Nothing yet
+            -- CELL ********************
+            -- MAGIC %%SQL
+            -- MAGIC SELECT 1
+            """);
+        Path jupyter = Files.writeString(folder.resolve("a.ipynb"), """
+            {"cells": [
+              {"cell_type": "code", "source": ["%%markdown\\n", "Words"]},
+              {"cell_type": "code", "source": "%%html\\n<b>Words</b>"},
+              {"cell_type": "code", "source": "Words", "metadata": {"microsoft": {"language": "markdown"}}},
+              {"cell_type": "code", "source": "%%sql\\nSELECT 1"}]}""");
+
+        assertThat(SqlFile.read(git, false).sql()).isEqualToIgnoringWhitespace("SELECT 1;");
+        assertThat(SqlFile.read(jupyter, false).sql()).isEqualToIgnoringWhitespace("SELECT 1;");
+    }
 }

@@ -3,10 +3,13 @@ package io.lakeviews.deploy;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Maps;
+import io.lakeviews.contracts.engine.EngineSetting;
 import io.lakeviews.contracts.errors.CommonError;
 import io.lakeviews.contracts.errors.LakeviewsException;
 import io.lakeviews.lake.Disk;
+import io.lakeviews.lake.Lake;
 import io.lakeviews.lake.Places;
+import io.lakeviews.lake.Relocation;
 import io.lakeviews.lake.remote.RemoteStore;
 import io.lakeviews.support.Service;
 import io.lakeviews.support.kafka.TopicSetup;
@@ -159,8 +162,16 @@ public final class Server implements Callable<Integer> {
         NAMES.forEach(name -> System.setProperty("lakeviews.runs-" + name, Boolean.toString(running.contains(name))));
         System.setProperty("mlv.server.services", String.join(",", running));
         RemoteStore.configure(settings.under("fs."));
-        Disk.prepareFolder(Places.of(
+        Lake lake = new Lake(Places.of(
                 settings.orElse("mlv.server.lake", () -> home.file("lake").toString())));
+        Disk.prepareFolder(lake.root());
+        if (running.contains("worker")) {
+            new Relocation(
+                            lake,
+                            Places.allOf(settings.get(EngineSetting.SHORTCUT_ROOTS.key())
+                                    .orElse("")))
+                    .mendLinks();
+        }
         for (String token : List.of("token", "read-token")) {
             listener.checkToken(
                     "mlv.server." + token, settings.orElse("mlv.server." + token, () -> home.secret(home.file(token))));

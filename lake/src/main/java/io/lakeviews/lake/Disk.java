@@ -21,6 +21,8 @@ import java.util.stream.Stream;
 
 /** File operations whose failure the caller cannot mend, on a disk or in object storage. */
 public final class Disk {
+    private static final String DROPPED = ".dropped-";
+
     private Disk() {}
 
     public interface Operation<T> {
@@ -97,8 +99,13 @@ public final class Disk {
             unchecked(() -> erase(folder));
         } else if (Files.exists(folder, LinkOption.NOFOLLOW_LINKS)) {
             unchecked(() -> erase(Files.move(
-                    folder, folder.resolveSibling(".dropped-" + UUID.randomUUID()), StandardCopyOption.ATOMIC_MOVE)));
+                    folder, folder.resolveSibling(DROPPED + UUID.randomUUID()), StandardCopyOption.ATOMIC_MOVE)));
         }
+    }
+
+    /** Whether {@link #delete} was interrupted, and left this. */
+    public static boolean isHalfDeleted(Path place) {
+        return place.getFileName().toString().startsWith(DROPPED);
     }
 
     /** For clean-up, which must not fail the work that it follows. */

@@ -58,6 +58,14 @@ public final class Lake {
         return root;
     }
 
+    /** The way from the root to a place in the lake. The root may itself be reached through a link. */
+    Optional<Path> relative(Path place) {
+        return Stream.of(root, Files.exists(root) ? Disk.unchecked(root::toRealPath) : root)
+                .filter(place::startsWith)
+                .findFirst()
+                .map(start -> start.relativize(place));
+    }
+
     /** A lakehouse that is named by its id has no suffix, as on OneLake. */
     public Path lakehouse(NameContext context) {
         Path workspace = child(root, context.workspace());
@@ -78,7 +86,7 @@ public final class Lake {
     /** Where the table's files are. */
     public Path followed(TableName name) {
         Path table = child(followed(schema(NameContext.of(name))), name.table());
-        return Shortcut.recordedAt(table).orElse(table);
+        return Shortcut.recordedAt(this, table).orElse(table);
     }
 
     /** The place behind the first recorded shortcut on the way to this one, if there is any. */
@@ -87,7 +95,7 @@ public final class Lake {
                 place.startsWith(root) && depth <= place.getNameCount();
                 depth++) {
             Path step = place.getRoot().resolve(place.subpath(0, depth));
-            Optional<Path> target = Shortcut.recordedAt(step);
+            Optional<Path> target = Shortcut.recordedAt(this, step);
             if (target.isPresent()) {
                 return target.get().resolve(step.relativize(place));
             }

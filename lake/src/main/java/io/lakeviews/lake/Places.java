@@ -1,5 +1,6 @@
 package io.lakeviews.lake;
 
+import com.google.common.base.Splitter;
 import io.lakeviews.contracts.errors.CommonError;
 import io.lakeviews.contracts.errors.LakeviewsException;
 import io.lakeviews.lake.remote.RemoteObjects;
@@ -7,6 +8,7 @@ import io.lakeviews.lake.remote.RemotePath;
 import io.lakeviews.lake.remote.RemoteStore;
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.List;
 
 /** Between paths and the texts that name them, on a disk or in object storage. */
 public final class Places {
@@ -21,6 +23,16 @@ public final class Places {
         return uri.getScheme() == null || uri.getScheme().equals("file")
                 ? Path.of(uri.getPath())
                 : of(uri.getScheme() + "://" + uri.getAuthority() + uri.getPath());
+    }
+
+    /** From texts with commas between. */
+    public static List<Path> allOf(String texts) {
+        return Splitter.on(',')
+                .trimResults()
+                .omitEmptyStrings()
+                .splitToStream(texts)
+                .map(text -> of(text).toAbsolutePath())
+                .toList();
     }
 
     public static boolean isRemote(Path place) {

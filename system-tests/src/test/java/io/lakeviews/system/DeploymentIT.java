@@ -6,6 +6,7 @@ import io.lakeviews.lake.DeltaLogFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -62,6 +63,49 @@ class DeploymentIT {
         assertThat(mlv("apply", folder, "staging", "none=0", "--prune").output())
                 .contains("rebuild", "drop,default.staging.gold.total");
         assertThat(test.path("Tables/gold/total")).doesNotExist();
+    }
+
+    @Test
+    void anExportDeploysToAnotherLakehouseWithItsProperties(@TempDir Path exported, @TempDir Path pinned)
+            throws Exception {
+        Lakehouse dev = AllInOne.lakehouse("dev");
+        Lakehouse prod = AllInOne.lakehouse("prod");
+        prod.sql("CREATE TABLE t AS SELECT 2 AS id, TIMESTAMP '2026-03-01 23:30:00Z' AS at");
+        dev.sql("""
+            CREATE TABLE t AS SELECT 1 AS id, TIMESTAMP '2026-03-01 23:30:00Z' AS at; CREATE SCHEMA gold;
+            ALTER LAKEHOUSE dev SET PROPERTIES ('mlv.spark.sql.session.timeZone' = 'Asia/Tokyo');
+            CREATE MATERIALIZED LAKE VIEW gold.days AS SELECT id, to_date(at) AS day FROM dev.dbo.t""");
+
+        assertThat(AllInOne.mlv("export", exported.toString(), "--lakehouse", "dev")
+                        .status())
+                .isZero();
+        assertThat(mlv("plan", exported, "dev", "none=0").output().lines().skip(1))
+                .singleElement()
+                .asString()
+                .startsWith("unchanged");
+        assertThat(mlv("apply", exported, "prod", "none=0").output())
+                .containsSubsequence("set_properties,default.prod", "create,default.prod.gold.days");
+        assertThat(prod.sql("SELECT * FROM gold.days")).containsExactly("2,2026-03-02");
+        assertThat(dev.history("gold.days")).hasSize(1);
+
+        Files.writeString(
+                exported.resolve("lakehouse.sql"),
+                "ALTER LAKEHOUSE UNSET PROPERTIES ('mlv.spark.sql.session.timeZone')");
+        assertThat(mlv("apply", exported, "prod", "none=0").output()).contains("rebuild,default.prod.gold.days");
+        assertThat(prod.sql("SELECT * FROM gold.days")).containsExactly("2,2026-03-01");
+
+        Files.writeString(pinned.resolve("days.sql"), dev.view("gold.days").definition());
+        Checkout.Exit refused = mlv("apply", pinned, "prod", "none=0");
+        assertThat(refused.status()).isEqualTo(1);
+        assertThat(refused.output()).contains("None of the folder's views would lie in default.prod");
+
+        for (String command : List.of("status", "lineage", "runs")) {
+            assertThat(AllInOne.mlv(command, "--lakehouse", "dev", "--format", "json")
+                            .output())
+                    .as(command)
+                    .contains("default.dev.gold.days")
+                    .doesNotContain("default.prod");
+        }
     }
 
     private static Checkout.Exit mlv(String command, Path folder, String lakehouse, String variable, String... flags)

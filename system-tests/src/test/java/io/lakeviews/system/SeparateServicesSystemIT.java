@@ -55,6 +55,22 @@ class SeparateServicesSystemIT {
     }
 
     @Test
+    void aLargeResultIsStreamedWhole() throws Exception {
+        assertThat(Checkout.succeeds(
+                                Checkout.LAUNCHER,
+                                "sql",
+                                "--home",
+                                home,
+                                "--format",
+                                "csv",
+                                "-e",
+                                "SELECT id FROM range(25000)")
+                        .lines())
+                .hasSize(25_001)
+                .endsWith("24999");
+    }
+
+    @Test
     void countsNothingTwiceThroughReplaysAndARestartOfTheReporter() throws Exception {
         Lakehouse house = new Lakehouse(catalog, home.resolve("lake"), "counted");
         house.sql("""

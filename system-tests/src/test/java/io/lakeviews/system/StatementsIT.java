@@ -3,12 +3,16 @@ package io.lakeviews.system;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.lakeviews.contracts.api.Lineage;
+import io.lakeviews.contracts.api.SqlReply;
 import io.lakeviews.contracts.api.ViewStatus;
+import io.lakeviews.contracts.json.Json;
 import io.lakeviews.contracts.refresh.RefreshPolicy;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInfo;
@@ -150,5 +154,74 @@ class StatementsIT {
                 .contains("DROP or FAIL or WARN", "'SKIP'");
         assertThat(house.failure("SELECT ${missing}")).contains("${missing} is not set");
         assertThat(house.failure("SELECT * FROM nope")).contains("TABLE_NOT_FOUND", "default.errors.dbo.nope");
+    }
+
+    @Test
+    void drops() throws Exception {
+        house.sql("""
+            CREATE SCHEMA s; CREATE TABLE s.t AS SELECT 1 AS id; CREATE TABLE unread (id INT); CREATE SHORTCUT link TO 'Tables/s/t';
+            CREATE MATERIALIZED LAKE VIEW direct AS SELECT * FROM s.t; CREATE MATERIALIZED LAKE VIEW linked AS SELECT * FROM link""");
+
+        assertThat(house.sql("DROP TABLE unread")).isEmpty();
+        assertThat(house.sql("DROP SHORTCUT link").toString())
+                .contains("dbo.linked")
+                .doesNotContain("direct");
+        assertThat(house.sql("CREATE SHORTCUT link TO 'Tables/s/t'; ALTER TABLE s.t RENAME TO u")
+                        .toString())
+                .contains("dbo.direct", "dbo.linked");
+        assertThat(house.sql("ALTER TABLE s.u RENAME TO t; DROP TABLE s.t").toString())
+                .contains("dbo.direct", "dbo.linked");
+        assertThat(house.sql("CREATE TABLE s.t (id INT); DROP SCHEMA s CASCADE").toString())
+                .contains("dbo.direct", "dbo.linked");
+    }
+
+    @Test
+    void everyRow() throws Exception {
+        String query = "SELECT id FROM range(25000)";
+
+        assertThat(AllInOne.mlv("sql", "--format", "csv", "-e", query).output().lines())
+                .hasSize(25_001)
+                .endsWith("24999");
+        assertThat(Json.read(
+                                AllInOne.mlv("sql", "--format", "json", "-e", "SET a = 1; " + query)
+                                        .output(),
+                                SqlReply.class)
+                        .results())
+                .extracting(result -> result.rows().size())
+                .containsExactly(1, 25_000);
+        assertThat(AllInOne.mlv("sql", "-e", query).output()).contains("Only the first 10000 rows");
+        Checkout.Exit failed =
+                AllInOne.mlv("sql", "--format", "csv", "-e", "SELECT 1 / (id - 199) FROM range(0, 200, 1, 200)");
+        assertThat(failed.status()).isEqualTo(1);
+        assertThat(failed.output()).contains("this result is incomplete", "INVALID_DATA");
+    }
+
+    @Test
+    void fabricErrors() throws Exception {
+        house.sql("CREATE SCHEMA s");
+        String base = "/v1/workspaces/default/lakehouses/";
+
+        assertThat(Stream.of(
+                        AllInOne.http("GET", base + "fabricerrors/jobs/instances", "", null),
+                        AllInOne.http("POST", base + "fabricerrors/jobs/instances", "read-token", null),
+                        AllInOne.http("GET", base + "absent/jobs/instances", "token", null),
+                        AllInOne.http("GET", base + "fabricerrors/jobs/Other/instances", "token", null),
+                        AllInOne.http("GET", base + "fabricerrors/jobs/instances/none", "token", null),
+                        AllInOne.http("POST", base + "fabricerrors/mlvexecutiondefinitions", "token", "{"),
+                        AllInOne.http("PUT", base + "fabricerrors/jobs/instances", "token", null),
+                        AllInOne.http("GET", "/v1/nothing", "token", null)))
+                .map(reply -> reply.statusCode() + " "
+                        + Json.read(reply.body(), JsonNode.class)
+                                .path("errorCode")
+                                .asText())
+                .containsExactly(
+                        "401 Unauthorized",
+                        "403 InsufficientPrivileges",
+                        "404 ItemNotFound",
+                        "400 InvalidJobType",
+                        "404 RUN_NOT_FOUND",
+                        "400 INVALID_REQUEST",
+                        "405 METHOD_NOT_ALLOWED",
+                        "404 NOT_FOUND");
     }
 }

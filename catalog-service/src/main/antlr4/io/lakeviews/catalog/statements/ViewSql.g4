@@ -12,7 +12,7 @@ command
     | SHOW CREATE view name                                                              # showCreate
     | ALTER view from=name RENAME TO to=name                                             # renameView
     | ALTER (view | TABLE) name propertyChange                                           # alterView
-    | ALTER (WORKSPACE | LAKEHOUSE) name propertyChange                                  # alterDefaults
+    | ALTER (WORKSPACE | LAKEHOUSE) name? propertyChange                                 # alterDefaults
     | DROP view (IF EXISTS)? name PURGE?                                                 # dropView
     | REFRESH view name FULL?                                                            # refreshView
     | CREATE SHORTCUT (IF NOT EXISTS)? (name | path=STRING) TO target=STRING             # createShortcut

@@ -8,7 +8,8 @@ import io.lakeviews.contracts.api.RefreshRequest;
 import io.lakeviews.contracts.api.Run;
 import io.lakeviews.contracts.errors.CommonError;
 import io.lakeviews.contracts.errors.LakeviewsException;
-import io.lakeviews.contracts.names.TableName;
+import io.lakeviews.contracts.names.NameContext;
+import io.lakeviews.contracts.names.Scope;
 import jakarta.ws.rs.DefaultValue;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
@@ -57,15 +58,23 @@ public class RunsResource {
             @QueryParam("status") @DefaultValue("") String status,
             @QueryParam("trigger") @DefaultValue("") String trigger,
             @QueryParam("view") @DefaultValue("") String view,
+            @QueryParam("workspace") @Nullable String workspace,
+            @QueryParam("lakehouse") @Nullable String lakehouse,
             @QueryParam("limit") @DefaultValue("50") int limit,
             @QueryParam("offset") @DefaultValue("0") int offset) {
         checkPage(limit, offset);
-        return store.runs(new CatalogStore.RunFilter(
+        Scope scope = new Scope(workspace, lakehouse);
+        CatalogStore.RunFilter filter = new CatalogStore.RunFilter(
                 choice(status, Run.Status.values()),
                 choice(trigger, Run.Trigger.values()),
-                view.isEmpty() ? "" : TableName.parse(view).toString(),
+                view.isEmpty()
+                        ? ""
+                        : NameContext.of(workspace, lakehouse, null)
+                                .resolve(view)
+                                .toString(),
                 limit,
-                offset));
+                offset);
+        return view.isEmpty() && !scope.prefix().isEmpty() ? store.runsIn(scope, filter) : store.runs(filter);
     }
 
     @GET

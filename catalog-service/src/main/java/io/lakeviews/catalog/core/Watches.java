@@ -15,6 +15,7 @@ import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.lake.DeltaLogFiles;
 import io.lakeviews.lake.Lake;
 import io.lakeviews.lake.Places;
+import io.lakeviews.lake.Relocation;
 import io.lakeviews.lake.Shortcut;
 import io.lakeviews.lake.SourceProbe;
 import io.lakeviews.support.kafka.Events;
@@ -48,10 +49,12 @@ final class Watches {
             view.sources().stream()
                     .filter(source -> scheduler.view(source).isEmpty())
                     .forEach(source -> wanted.put(source.toString(), () -> lake.followed(source)));
-            Optional.ofNullable(view.folder()).map(Places::of).ifPresent(folder -> {
-                wanted.put(view.folderKey(), () -> folder);
-                places.computeIfPresent(view.folderKey(), (key, old) -> old.equals(folder) ? old : null);
-            });
+            Optional.ofNullable(view.folder())
+                    .map(stored -> Relocation.here(lake, Places.of(stored)))
+                    .ifPresent(folder -> {
+                        wanted.put(view.folderKey(), () -> folder);
+                        places.computeIfPresent(view.folderKey(), (key, old) -> old.equals(folder) ? old : null);
+                    });
         }
         for (String key : List.copyOf(places.keySet())) {
             if (!wanted.containsKey(key)) {

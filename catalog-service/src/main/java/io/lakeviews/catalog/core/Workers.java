@@ -3,7 +3,11 @@ package io.lakeviews.catalog.core;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import io.lakeviews.contracts.api.ResultLines;
 import io.lakeviews.contracts.engine.Analysis;
+import io.lakeviews.contracts.engine.ResultSink;
+import io.lakeviews.contracts.engine.SqlRequest;
 import io.lakeviews.contracts.engine.ViewRequest;
 import io.lakeviews.contracts.errors.CommonError;
 import io.lakeviews.contracts.errors.LakeviewsException;
@@ -12,7 +16,10 @@ import io.lakeviews.contracts.refresh.WorkerHeartbeat;
 import io.lakeviews.contracts.views.ViewDefinition;
 import io.lakeviews.support.http.Peers;
 import jakarta.inject.Singleton;
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.net.ConnectException;
 import java.net.URI;
 import java.net.http.HttpResponse;
@@ -23,9 +30,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
@@ -36,6 +45,16 @@ public class Workers {
     private static final Duration PATIENCE = Duration.ofSeconds(60);
 
     private record Seen(URI address, Instant at) {}
+
+    private interface Call<T> {
+        T on(String worker, URI address) throws IOException, InterruptedException;
+    }
+
+    /** A read cannot time out, so another thread waits for it. */
+    private final ExecutorService readers = Executors.newCachedThreadPool(new ThreadFactoryBuilder()
+            .setDaemon(true)
+            .setNameFormat("result-reader-%d")
+            .build());
 
     private final Peers peers;
     private final Map<String, Seen> workers = new ConcurrentHashMap<>();
@@ -58,6 +77,28 @@ public class Workers {
 
     /** Calls with one {@code affinity} go to one worker for as long as it lives. */
     public <T> T call(String affinity, String method, Object request, Class<T> reply) {
+        return onWorker(
+                affinity, method, (worker, address) -> Peers.read(answer(worker, peers.post(address, request)), reply));
+    }
+
+    /** Runs a statement, and passes its rows on as fast as the sink takes them. */
+    public void stream(SqlRequest request, ResultSink sink) {
+        onWorker(request.sessionId(), "stream", (worker, address) -> {
+                    HttpResponse<InputStream> response =
+                            answer(worker, peers.post(address, request, HttpResponse.BodyHandlers.ofInputStream()));
+                    // Closing the body also stops the worker's statement.
+                    try (InputStream body = response.body()) {
+                        if (response.statusCode() != 200) {
+                            throw Peers.refusal(new String(body.readAllBytes(), UTF_8));
+                        }
+                        BufferedReader lines = new BufferedReader(new InputStreamReader(body, UTF_8));
+                        return ResultLines.read(() -> answer(worker, readers.submit(lines::readLine)), sink);
+                    }
+                })
+                .throwIfFailed();
+    }
+
+    private <T> T onWorker(String affinity, String method, Call<T> call) {
         try {
             for (Instant deadline = Instant.now().plus(PATIENCE); Instant.now().isBefore(deadline); Thread.sleep(100)) {
                 Optional<Map.Entry<String, Seen>> worker = anyAlive()
@@ -67,16 +108,9 @@ public class Workers {
                         : Optional.empty();
                 if (worker.isPresent()) {
                     try {
-                        return Peers.read(
-                                answer(
-                                        worker.get().getKey(),
-                                        peers.post(
-                                                worker.get()
-                                                        .getValue()
-                                                        .address()
-                                                        .resolve("/internal/engine/" + method),
-                                                request)),
-                                reply);
+                        return call.on(
+                                worker.get().getKey(),
+                                worker.get().getValue().address().resolve("/internal/engine/" + method));
                     } catch (ConnectException e) {
                         // Nothing was sent, so another worker may have it.
                         workers.remove(worker.get().getKey());
@@ -108,8 +142,7 @@ public class Workers {
     }
 
     /** Waits for as long as the worker shows signs of life. */
-    private HttpResponse<String> answer(String worker, CompletableFuture<HttpResponse<String>> call)
-            throws IOException, InterruptedException {
+    private <T> T answer(String worker, Future<T> call) throws IOException, InterruptedException {
         for (int silent = 0;
                 silent < PATIENCE.toSeconds();
                 silent = anyAlive() && workers.containsKey(worker) ? 0 : silent + 1) {

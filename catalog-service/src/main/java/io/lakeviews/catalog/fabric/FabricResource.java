@@ -13,6 +13,8 @@ import io.lakeviews.catalog.store.CatalogStore;
 import io.lakeviews.contracts.api.RefreshRequest;
 import io.lakeviews.contracts.api.Run;
 import io.lakeviews.contracts.errors.CommonError;
+import io.lakeviews.contracts.errors.ErrorCategory;
+import io.lakeviews.contracts.errors.Failure;
 import io.lakeviews.contracts.errors.LakeviewsException;
 import io.lakeviews.contracts.names.NameContext;
 import io.lakeviews.lake.Lake;
@@ -140,10 +142,11 @@ public class FabricResource {
     @GET
     @Path(JOBS + "/instances")
     public Page<Job> jobs() {
+        NameContext lakehouse = lakehouse();
         return new Page<>(Stream.of(Run.Trigger.Request, Run.Trigger.Schedule)
                 .flatMap(trigger ->
                         store.runs(new CatalogStore.RunFilter("", trigger.name(), "", 10 * LISTED_JOBS, 0)).stream())
-                .filter(this::isHere)
+                .filter(run -> isIn(lakehouse, run))
                 .sorted(Comparator.comparing(Run::startedAt).reversed())
                 .limit(LISTED_JOBS)
                 .map(this::job)
@@ -159,8 +162,9 @@ public class FabricResource {
     @GET
     @Path("jobs/instances/{id}")
     public Job job(@PathParam("id") String id) {
+        NameContext lakehouse = lakehouse();
         return job(catalog.run(id)
-                .filter(this::isHere)
+                .filter(run -> isIn(lakehouse, run))
                 .orElseThrow(() ->
                         new LakeviewsException(CommonError.RUN_NOT_FOUND, "This lakehouse has no job " + id + ".")));
     }
@@ -249,7 +253,9 @@ public class FabricResource {
 
     private static void checkJobType(String type) {
         if (!type.equalsIgnoreCase(JOB_TYPE)) {
-            throw new LakeviewsException(CommonError.INVALID_REQUEST, "The only job type is " + JOB_TYPE + ".");
+            throw new LakeviewsException(
+                    new Failure("INVALID_JOB_TYPE", ErrorCategory.USER, "The only job type is " + JOB_TYPE + "."),
+                    null);
         }
     }
 
@@ -299,7 +305,8 @@ public class FabricResource {
     }
 
     private Stream<Schedule> here() {
-        return schedules.all().stream().filter(schedule -> schedule.context().equals(lakehouse()));
+        NameContext lakehouse = lakehouse();
+        return schedules.all().stream().filter(schedule -> schedule.context().equals(lakehouse));
     }
 
     private Schedule find(String id) {
@@ -309,9 +316,8 @@ public class FabricResource {
                         CommonError.SCHEDULE_NOT_FOUND, "This lakehouse has no schedule " + id + "."));
     }
 
-    private boolean isHere(Run run) {
-        return run.request() != null
-                && run.request().context().lakehouseName().equals(lakehouse().lakehouseName());
+    private static boolean isIn(NameContext lakehouse, Run run) {
+        return run.request() != null && run.request().context().lakehouseName().equals(lakehouse.lakehouseName());
     }
 
     private Response accepted(String job) {

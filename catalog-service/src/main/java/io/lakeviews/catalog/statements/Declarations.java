@@ -29,6 +29,10 @@ final class Declarations {
 
     record Declared(ViewDefinition definition, String file) {}
 
+    /** An ALTER LAKEHOUSE or ALTER WORKSPACE. */
+    record Setting(String scope, NameContext context, ViewSqlParser.PropertyChangeContext change, String file) {}
+
+    final List<Setting> settings = new ArrayList<>();
     final Map<TableName, Declared> views = new TreeMap<>();
     final Set<NameContext> schemas = new LinkedHashSet<>();
     /** The statements that are not run, and those that cannot be read. */
@@ -59,11 +63,14 @@ final class Declarations {
                             Syntax.parse(statement).orElse(null);
                     Matcher schema = SCHEMA.matcher(statement.text());
                     Deployment.Step notRun = new Deployment.Step(
-                            Deployment.Action.not_run, start, place, "It declares no view or schema.");
+                            Deployment.Action.not_run, start, place, "It declares no view, schema or properties.");
                     if (command instanceof ViewSqlParser.CreateViewContext create && create.EXPLAIN() == null) {
                         declare(Definitions.of(create, context), place);
                     } else if (command instanceof ViewSqlParser.DropViewContext drop) {
                         drops.put(context.resolve(Syntax.parts(drop.name())), notRun);
+                    } else if (command instanceof ViewSqlParser.AlterDefaultsContext alter) {
+                        settings.add(
+                                new Setting(Defaults.scope(alter, context), context, alter.propertyChange(), place));
                     } else if (command instanceof ViewSqlParser.UseContext use) {
                         session.use(use, schemas::contains);
                     } else if (command instanceof ViewSqlParser.SetContext) {

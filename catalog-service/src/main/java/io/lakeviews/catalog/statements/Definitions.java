@@ -115,20 +115,57 @@ public final class Definitions {
                 view.checks(),
                 view.hints(),
                 view.partitionColumns(),
-                com.google.common.collect.Maps.filterKeys(
-                        view.properties(),
-                        key -> key.startsWith(ViewProperties.SPARK_PREFIX)
-                                || key.equals(ViewProperties.STAMP_COLUMNS)));
+                affectingRows(view.properties()));
         return meaning.apply(one).equals(meaning.apply(other));
+    }
+
+    static Map<String, String> affectingRows(Map<String, String> properties) {
+        return com.google.common.collect.Maps.filterKeys(
+                properties,
+                key -> key.startsWith(ViewProperties.SPARK_PREFIX) || key.equals(ViewProperties.STAMP_COLUMNS));
     }
 
     /** Text that recreates the view, when it is run in the default context. */
     public static String statement(ViewDefinition view) {
+        return (view.context().equals(NameContext.DEFAULT) ? "" : "USE " + view.context() + ";\n")
+                + create(view, view.name().toString());
+    }
+
+    /** Text that creates the view in the lakehouse in use. Its query must be written for that. */
+    static String anywhere(ViewDefinition view) {
+        String schema = Identifiers.quoted(view.name().schema());
+        String inUse = Identifiers.quoted(view.context().schema());
+        return Stream.of(schema, inUse)
+                        .distinct()
+                        .filter(name -> !name.equals(NameContext.DEFAULT.schema()))
+                        .map(name -> "CREATE SCHEMA IF NOT EXISTS " + name + ";\n")
+                        .collect(joining())
+                + "USE SCHEMA " + inUse + ";\n"
+                + create(view, schema + "." + Identifiers.quoted(view.name().table())) + ";";
+    }
+
+    /** Text that gives the lakehouse in use these properties. */
+    static String defaults(Map<String, String> properties) {
+        return pairs(properties)
+                .map(pair -> "\n  " + pair)
+                .collect(joining(",", "ALTER LAKEHOUSE SET PROPERTIES (", "\n);"));
+    }
+
+    /** Whether the query and the folder read the same, and in the same schema. */
+    static boolean readAlike(ViewDefinition one, ViewDefinition other) {
+        return one.context().equals(other.context())
+                && digest(one.query(), one.fileOptions()).equals(digest(other.query(), other.fileOptions()));
+    }
+
+    /** The definition, with the query and the folder as the other one writes them. */
+    static ViewDefinition writtenAs(ViewDefinition other, ViewDefinition view) {
+        return view.withSource(other.context(), other.query(), other.fileOptions())
+                .withDigest(digest(other.query(), other.fileOptions()));
+    }
+
+    private static String create(ViewDefinition view, String name) {
         List<String> lines = new ArrayList<>();
-        if (!view.context().equals(NameContext.DEFAULT)) {
-            lines.add("USE " + view.context() + ";");
-        }
-        lines.add("CREATE OR REPLACE MATERIALIZED LAKE VIEW " + view.name());
+        lines.add("CREATE OR REPLACE MATERIALIZED LAKE VIEW " + name);
         list(
                 lines,
                 "",

@@ -12,10 +12,12 @@ import io.lakeviews.contracts.engine.Draft;
 import io.lakeviews.contracts.engine.SqlRequest;
 import io.lakeviews.contracts.engine.SqlResult;
 import io.lakeviews.contracts.engine.ViewRequest;
+import io.lakeviews.contracts.errors.CommonError;
 import io.lakeviews.contracts.errors.ErrorCategory;
 import io.lakeviews.contracts.errors.LakeviewsException;
 import io.lakeviews.contracts.errors.ViewError;
 import io.lakeviews.contracts.names.NameContext;
+import io.lakeviews.contracts.names.Scope;
 import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.contracts.refresh.RefreshCommand;
 import io.lakeviews.contracts.views.ViewDefinition;
@@ -50,12 +52,26 @@ final class DeploymentPlan {
     private final Declarations declared;
     private final Map<TableName, ViewSpec> existing = new TreeMap<>();
     private final Map<TableName, List<Column>> draft = new HashMap<>();
+    /** The new properties of the workspaces and lakehouses that get any. */
+    private final Map<String, Map<String, String>> defaults = new HashMap<>();
 
     DeploymentPlan(SqlResource.Parts parts, Deployment deployment) {
         this.parts = parts;
         this.deployment = deployment;
         this.declared = new Declarations(parts, deployment);
         parts.catalog().read(Scheduler::views).forEach(view -> existing.put(view.name(), view));
+        Scope asked = new Scope(deployment.workspace(), deployment.lakehouse());
+        if (!declared.views.isEmpty() && declared.views.keySet().stream().noneMatch(asked::contains)) {
+            TableName first = declared.views.keySet().iterator().next();
+            guarded(first, () -> {
+                throw new LakeviewsException(
+                        CommonError.INVALID_REQUEST,
+                        "None of the folder's views would lie in " + asked
+                                + ". The files name another place, as here. Export them again, or take its name out of them.");
+            });
+            return;
+        }
+        declared.settings.forEach(this::plan);
         declared.schemas.stream()
                 .filter(schema -> !Files.isDirectory(parts.lake().schema(schema)))
                 .forEach(schema -> add(
@@ -84,14 +100,21 @@ final class DeploymentPlan {
                 guarded(name, () -> plan(requireNonNull(declared.views.get(name))));
             } else if (existing.containsKey(name)
                     && !pruned.contains(name)
-                    && existing.get(name).sources().stream().anyMatch(draft::containsKey)) {
+                    && (existing.get(name).sources().stream().anyMatch(draft::containsKey)
+                            || getsOtherSettings(existing.get(name)))) {
                 // A view that the folder does not have must still resolve.
-                guarded(
-                        name,
-                        () -> draft.put(
+                ViewSpec other = existing.get(name);
+                guarded(name, () -> {
+                    draft.put(name, analyze(other.definition(), true).columns());
+                    if (getsOtherSettings(other)) {
+                        add(
+                                Deployment.Action.rebuild,
                                 name,
-                                analyze(requireNonNull(existing.get(name)).definition(), true)
-                                        .columns()));
+                                "",
+                                "Its lakehouse's properties change.",
+                                () -> parts.views().refresh(name, "optimal"));
+                    }
+                });
             }
         }
         pruned.forEach(name ->
@@ -119,7 +142,7 @@ final class DeploymentPlan {
                                         "sources",
                                         ViewRequest.of(
                                                 view.definition(),
-                                                parts.defaults().inForce(view.definition())),
+                                                parts.defaults().inForce(view.definition(), defaults)),
                                         TableName[].class)))));
         Set<TableName> cycle = new TreeSet<>(new CycleDetector<>(feeds).findCycles());
         cycle.forEach(name -> guarded(name, () -> {
@@ -133,17 +156,59 @@ final class DeploymentPlan {
                 : List.of();
     }
 
+    private void plan(Declarations.Setting setting) {
+        String scope = setting.scope();
+        try {
+            Map<String, String> before =
+                    defaults.getOrDefault(scope, parts.defaults().of(scope));
+            Map<String, String> after = PropertyRules.changed(before, setting.change());
+            // An export also has the properties that the lakehouse takes from its workspace.
+            boolean inherited = scope.equals(setting.context().lakehouseName())
+                    && parts.defaults()
+                            .inForce(setting.context(), defaults)
+                            .equals(parts.defaults().inForce(setting.context(), Map.of(scope, after)))
+                    && after.keySet().containsAll(before.keySet());
+            if (!after.equals(before) && !inherited) {
+                parts.workers().checkProperties(after);
+                defaults.put(scope, after);
+                add(
+                        Deployment.Action.set_properties,
+                        scope,
+                        setting.file(),
+                        after.toString(),
+                        () -> parts.views().alterDefaults(scope, setting.change()));
+            }
+        } catch (LakeviewsException e) {
+            broken(scope, setting.file(), e);
+        }
+    }
+
+    private boolean getsOtherSettings(ViewSpec view) {
+        return !Definitions.affectingRows(parts.defaults().inForce(view.definition()))
+                .equals(Definitions.affectingRows(parts.defaults().inForce(view.definition(), defaults)));
+    }
+
+    /** A view's own export is the same view, though it spells its names differently. */
+    private ViewDefinition asStored(ViewSpec old, ViewDefinition wanted) {
+        return !Definitions.readAlike(old.definition(), wanted)
+                        && Definitions.readAlike(Export.portable(parts, old), wanted)
+                ? Definitions.writtenAs(old.definition(), wanted)
+                : wanted;
+    }
+
     private void plan(Declarations.Declared wanted) {
         TableName name = wanted.definition().name();
         Optional<ViewSpec> old = Optional.ofNullable(existing.get(name));
-        ViewDefinition view = old.map(known -> Definitions.replacing(known.definition(), wanted.definition()))
-                .orElse(wanted.definition());
+        ViewDefinition written =
+                old.map(known -> asStored(known, wanted.definition())).orElse(wanted.definition());
+        ViewDefinition view = old.map(known -> Definitions.replacing(known.definition(), written))
+                .orElse(written);
         Analysis analysis = analyze(view, true);
         draft.put(name, analysis.columns());
         String full = analysis.alwaysFull()
                 ? String.valueOf(analysis.explanation().rows().get(0).get(1))
                 : "";
-        Runnable work = () -> parts.views().deploy(wanted.definition(), deployment.adopt());
+        Runnable work = () -> parts.views().deploy(written, deployment.adopt());
         if (old.isEmpty()) {
             add(
                     deployment.adopt() && Files.exists(parts.lake().table(name))
@@ -158,7 +223,8 @@ final class DeploymentPlan {
         ViewDefinition before = old.get().definition();
         boolean sameRows = old.get().sources().equals(analysis.sources())
                 && old.get().columns().equals(analysis.columns())
-                && Definitions.giveSameRows(before, view);
+                && Definitions.giveSameRows(before, view)
+                && !getsOtherSettings(old.get());
         if (sameRows
                 && before.properties().equals(view.properties())
                 && Objects.equals(before.comment(), view.comment())) {
@@ -188,7 +254,7 @@ final class DeploymentPlan {
                         "analyze",
                         new ViewRequest(
                                 view,
-                                parts.defaults().inForce(view),
+                                parts.defaults().inForce(view, drafted ? defaults : Map.of()),
                                 null,
                                 drafted ? new Draft(draft, deployment.adopt()) : null),
                         Analysis.class);
@@ -198,18 +264,20 @@ final class DeploymentPlan {
         try {
             check.run();
         } catch (LakeviewsException e) {
-            if (e.failure().category() == ErrorCategory.EXTERNAL) {
-                throw e;
-            }
-            steps.add(new Planned(
-                    Declarations.broken(
-                            name.toString(),
-                            Optional.ofNullable(declared.views.get(name))
-                                    .map(Declarations.Declared::file)
-                                    .orElse(""),
-                            e),
-                    () -> {}));
+            broken(
+                    name.toString(),
+                    Optional.ofNullable(declared.views.get(name))
+                            .map(Declarations.Declared::file)
+                            .orElse(""),
+                    e);
         }
+    }
+
+    private void broken(String name, String file, LakeviewsException cause) {
+        if (cause.failure().category() == ErrorCategory.EXTERNAL) {
+            throw cause;
+        }
+        steps.add(new Planned(Declarations.broken(name, file, cause), () -> {}));
     }
 
     private void add(Deployment.Action action, Object name, String file, String detail, Runnable work) {

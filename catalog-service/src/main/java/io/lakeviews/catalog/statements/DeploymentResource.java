@@ -2,11 +2,14 @@ package io.lakeviews.catalog.statements;
 
 import io.lakeviews.contracts.api.Deployment;
 import io.lakeviews.contracts.errors.LakeviewsException;
+import io.lakeviews.contracts.names.NameContext;
 import io.lakeviews.support.http.Caller;
 import io.lakeviews.support.http.Errors;
 import io.vertx.ext.web.RoutingContext;
+import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
+import jakarta.ws.rs.QueryParam;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +21,13 @@ public class DeploymentResource {
 
     DeploymentResource(SqlResource.Parts parts) {
         this.parts = parts;
+    }
+
+    @GET
+    @Path("export")
+    public List<Deployment.File> export(
+            @QueryParam("workspace") @Nullable String workspace, @QueryParam("lakehouse") @Nullable String lakehouse) {
+        return Export.of(parts, NameContext.of(workspace, lakehouse, null));
     }
 
     @POST

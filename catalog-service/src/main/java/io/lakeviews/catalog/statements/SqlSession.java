@@ -3,12 +3,12 @@ package io.lakeviews.catalog.statements;
 import io.lakeviews.catalog.core.MetricsBarrier;
 import io.lakeviews.catalog.scheduling.ViewSpec;
 import io.lakeviews.contracts.api.SqlCall;
+import io.lakeviews.contracts.engine.ResultSink;
 import io.lakeviews.contracts.engine.ShortcutRequest;
 import io.lakeviews.contracts.engine.SqlRequest;
 import io.lakeviews.contracts.engine.SqlResult;
 import io.lakeviews.contracts.errors.CommonError;
 import io.lakeviews.contracts.errors.LakeviewsException;
-import io.lakeviews.contracts.names.Identifiers;
 import io.lakeviews.contracts.names.NameContext;
 import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.contracts.refresh.RefreshCommand;
@@ -23,6 +23,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
@@ -47,16 +48,36 @@ final class SqlSession extends ViewSqlBaseVisitor<SqlResult> {
         return new SqlCall.Session(id, context, settings);
     }
 
+    /** A query's rows are cut at the limit. */
     SqlResult run(Script.Statement written, Caller caller) {
+        Script.Statement statement = prepared(written);
+        return runUnlessQuery(statement, caller).orElseGet(() -> inSpark(statement.text()));
+    }
+
+    /** Gives every row. */
+    void stream(Script.Statement written, Caller caller, ResultSink sink) {
+        Script.Statement statement = prepared(written);
+        runUnlessQuery(statement, caller)
+                .ifPresentOrElse(sink::whole, () -> parts.workers().stream(request(statement.text()), sink));
+    }
+
+    private Script.Statement prepared(Script.Statement written) {
         Script.Statement statement = Script.withVariables(written, settings);
         if (statement.text().toLowerCase(Locale.ROOT).contains(Lake.METRICS_TABLE)) {
             parts.metricsTable().await();
         }
-        return Syntax.parse(statement)
-                .map(command -> DEFINING.contains(command.getStart().getType())
+        return statement;
+    }
+
+    /** Empty, with nothing done, for a statement of Spark's that may give many rows. */
+    private Optional<SqlResult> runUnlessQuery(Script.Statement statement, Caller caller) {
+        Optional<Supplier<SqlResult>> ours = Syntax.parse(statement)
+                .map(command -> () -> DEFINING.contains(command.getStart().getType())
                         ? parts.changes().recorded(caller, statement.text(), () -> visit(command))
-                        : visit(command))
-                .orElseGet(() -> inSpark(statement.text()));
+                        : visit(command));
+        return LostSources.mayFollow(statement)
+                ? Optional.of(LostSources.after(parts, statement, ours.orElse(() -> inSpark(statement.text()))))
+                : ours.map(Supplier::get);
     }
 
     @Override
@@ -117,14 +138,7 @@ final class SqlSession extends ViewSqlBaseVisitor<SqlResult> {
 
     @Override
     public SqlResult visitAlterDefaults(ViewSqlParser.AlterDefaultsContext alter) {
-        List<String> rest =
-                alter.WORKSPACE() == null ? List.of(context.schema()) : List.of(context.lakehouse(), context.schema());
-        NameContext inside = context.resolveSchema(Stream.concat(Syntax.parts(alter.name()).stream(), rest.stream())
-                .toList());
-        return parts.views()
-                .alterDefaults(
-                        alter.WORKSPACE() == null ? inside.lakehouseName() : Identifiers.quoted(inside.workspace()),
-                        alter.propertyChange());
+        return parts.views().alterDefaults(Defaults.scope(alter, context), alter.propertyChange());
     }
 
     @Override
@@ -228,6 +242,10 @@ final class SqlSession extends ViewSqlBaseVisitor<SqlResult> {
     }
 
     private SqlResult inSpark(String sql) {
+        return parts.workers().call(id, "sql", request(sql), SqlResult.class);
+    }
+
+    private SqlRequest request(String sql) {
         Map<String, String> spark = new TreeMap<>();
         parts.defaults()
                 .inForce(context)
@@ -237,8 +255,7 @@ final class SqlSession extends ViewSqlBaseVisitor<SqlResult> {
                                 : key,
                         value));
         spark.putAll(settings);
-        return parts.workers()
-                .call(id, "sql", new SqlRequest(id, context, spark, sql, parts.maxRows()), SqlResult.class);
+        return new SqlRequest(id, context, spark, sql, parts.maxRows());
     }
 
     private TableName name(ViewSqlParser.NameContext name) {

@@ -34,15 +34,10 @@ final class Syntax {
     /** Empty if the statement is Spark's. */
     static Optional<ViewSqlParser.CommandContext> parse(Script.Statement statement) {
         checkNesting(lexer(statement));
-        CommonTokenStream tokens = new CommonTokenStream(lexer(statement));
-        String start = IntStream.rangeClosed(1, PREFIX_TOKENS)
-                .mapToObj(tokens::LT)
-                .map(token -> token.getText().replaceAll("\\s", "_"))
-                .collect(joining(" "));
-
-        if (!OURS.matcher(start).matches()) {
+        if (!OURS.matcher(start(statement)).matches()) {
             return Optional.empty();
         }
+        CommonTokenStream tokens = new CommonTokenStream(lexer(statement));
         ViewSqlParser parser = new ViewSqlParser(tokens);
         parser.removeErrorListeners();
         parser.addErrorListener(new BaseErrorListener() {
@@ -68,6 +63,14 @@ final class Syntax {
             }
         });
         return Optional.of(parser.statement().command());
+    }
+
+    /** Its first words and signs, with one space between and no comments. */
+    static String start(Script.Statement statement) {
+        return IntStream.rangeClosed(1, PREFIX_TOKENS)
+                .mapToObj(new CommonTokenStream(lexer(statement))::LT)
+                .map(token -> token.getText().replaceAll("\\s", "_"))
+                .collect(joining(" "));
     }
 
     static LakeviewsException error(Token at, String problem) {

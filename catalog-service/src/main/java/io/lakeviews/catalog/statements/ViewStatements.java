@@ -263,7 +263,7 @@ class ViewStatements {
                 .orElseGet(() -> new LakeviewsException(requireNonNull(run.failure()), null));
     }
 
-    private static String faulted(List<TableName> views) {
+    static String faulted(List<TableName> views) {
         return views.isEmpty()
                 ? ""
                 : "These views keep their rows, and are faulted until they resolve again: "

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.lakeviews.contracts.api.DefinitionChange;
 import io.lakeviews.contracts.api.Run;
 import io.lakeviews.contracts.json.Json;
+import io.lakeviews.contracts.names.Scope;
 import io.lakeviews.support.Database;
 import io.lakeviews.support.Ordinals;
 import io.lakeviews.support.ServerConfig;
@@ -136,6 +137,17 @@ public class CatalogStore {
                 }
             }
         }
+    }
+
+    /** Those that refreshed a view in the scope, newest first. */
+    public List<Run> runsIn(Scope scope, RunFilter filter) {
+        return runs(
+                "? IN ('', status) AND ? IN ('', cause) AND POSITION(? IN view_names) > 0 ORDER BY started_at DESC LIMIT ? OFFSET ?",
+                filter.status(),
+                filter.trigger(),
+                "\n" + scope.prefix(),
+                filter.limit(),
+                filter.offset());
     }
 
     public Optional<Run> run(String id) {

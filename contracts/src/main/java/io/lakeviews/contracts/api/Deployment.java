@@ -10,14 +10,21 @@ import org.jspecify.annotations.Nullable;
  *
  * @param prune drops the other views of the lakehouses that the files define views in
  * @param adopt takes over an ordinary table that has a view's name
+ * @param workspace with {@code lakehouse}, where the caller means to deploy. If none of the views lies there, it is refused
  */
 public record Deployment(
-        @Nullable List<File> files, @Nullable Map<String, String> variables, boolean prune, boolean adopt) {
+        @Nullable List<File> files,
+        @Nullable Map<String, String> variables,
+        boolean prune,
+        boolean adopt,
+        @Nullable String workspace,
+        @Nullable String lakehouse) {
     /** {@code path} is relative to the deployed folder. */
     public record File(String path, NameContext context, String sql) {}
 
     public enum Action {
         create_schema,
+        set_properties,
         create,
         adopt,
         rebuild,

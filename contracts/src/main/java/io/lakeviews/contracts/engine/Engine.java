@@ -30,7 +30,13 @@ public interface Engine extends AutoCloseable {
 
     ViewDefinition rewrite(RewriteRequest request);
 
+    /** The same view, written so that it names its own lakehouse nowhere, and any other in full. */
+    ViewDefinition portable(ViewRequest request);
+
     SqlResult sql(SqlRequest request);
+
+    /** The same with every row, whatever the request's {@code maxRows}. */
+    void stream(SqlRequest request, ResultSink sink);
 
     SqlResult shortcut(ShortcutRequest request);
 

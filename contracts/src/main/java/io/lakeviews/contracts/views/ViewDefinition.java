@@ -63,6 +63,24 @@ public record ViewDefinition(
                 properties);
     }
 
+    /** With the query and the folder written another way. */
+    public ViewDefinition withSource(
+            NameContext newContext, @Nullable String text, @Nullable Map<String, String> options) {
+        return new ViewDefinition(
+                id,
+                name,
+                newContext,
+                text,
+                queryDigest,
+                options,
+                constraints,
+                checks,
+                hints,
+                partitionColumns,
+                comment,
+                properties);
+    }
+
     public ViewDefinition withDigest(String digest) {
         return new ViewDefinition(
                 id,

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
-import com.google.common.base.Splitter;
 import com.google.common.util.concurrent.MoreExecutors;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.lakeviews.contracts.engine.Analysis;
@@ -14,6 +13,7 @@ import io.lakeviews.contracts.engine.EngineFactory;
 import io.lakeviews.contracts.engine.EngineSetting;
 import io.lakeviews.contracts.engine.ForgetRequest;
 import io.lakeviews.contracts.engine.NotebookAccess;
+import io.lakeviews.contracts.engine.ResultSink;
 import io.lakeviews.contracts.engine.RewriteRequest;
 import io.lakeviews.contracts.engine.ShortcutRequest;
 import io.lakeviews.contracts.engine.SqlRequest;
@@ -53,6 +53,7 @@ import io.lakeviews.engine.spark.RunningWork;
 import io.lakeviews.engine.spark.Sessions;
 import io.lakeviews.engine.spark.SparkErrors;
 import io.lakeviews.engine.statements.AdHocSql;
+import io.lakeviews.engine.statements.PortableView;
 import io.lakeviews.engine.storage.LocalDisk;
 import io.lakeviews.engine.tables.LakePaths;
 import io.lakeviews.engine.tables.LakeTables;
@@ -115,12 +116,7 @@ public final class SparkEngine implements Engine {
     public SparkEngine(Lake lake, Sessions sessions) {
         DeltaTables tables = new DeltaTables(LocalDisk.hadoop());
         Scanner scanner = new Scanner(sessions.root(), sessions.operatorSettings());
-        List<Path> roots = Splitter.on(',')
-                .trimResults()
-                .omitEmptyStrings()
-                .splitToStream(EngineSetting.SHORTCUT_ROOTS.in(sessions.operatorSettings()))
-                .map(root -> Places.of(root).toAbsolutePath())
-                .toList();
+        List<Path> roots = Places.allOf(EngineSetting.SHORTCUT_ROOTS.in(sessions.operatorSettings()));
         this.landings = new Landings(sessions, tables, scanner);
         this.parts = new EngineParts(
                 sessions,
@@ -193,9 +189,22 @@ public final class SparkEngine implements Engine {
 
     @Override
     public SqlResult sql(SqlRequest request) {
-        Duration limit =
-                Duration.parse(EngineSetting.SQL_TIME_LIMIT.in(parts.sessions().operatorSettings()));
-        return answer(() -> running.runWithin(limit, () -> adHoc.run(request)));
+        return inTime(() -> adHoc.run(request));
+    }
+
+    @Override
+    public void stream(SqlRequest request, ResultSink sink) {
+        inTime(() -> {
+            adHoc.stream(request, sink);
+            return sink;
+        });
+    }
+
+    @Override
+    public ViewDefinition portable(ViewRequest request) {
+        SparkSession session = parts.sessions().forView(request.properties());
+        return answer(() -> session.withActive(
+                () -> new PortableView(session, parts.lake().paths(), request.definition()).definition()));
     }
 
     @Override
@@ -309,6 +318,12 @@ public final class SparkEngine implements Engine {
         } finally {
             lock.unlock();
         }
+    }
+
+    private <T> T inTime(Supplier<T> statement) {
+        Duration limit =
+                Duration.parse(EngineSetting.SQL_TIME_LIMIT.in(parts.sessions().operatorSettings()));
+        return answer(() -> running.runWithin(limit, statement));
     }
 
     private static <T> T answer(Supplier<T> work) {

@@ -1,5 +1,6 @@
 package io.lakeviews.worker;
 
+import io.lakeviews.contracts.api.ResultLines;
 import io.lakeviews.contracts.engine.Analysis;
 import io.lakeviews.contracts.engine.ForgetRequest;
 import io.lakeviews.contracts.engine.RewriteRequest;
@@ -9,11 +10,14 @@ import io.lakeviews.contracts.engine.SqlResult;
 import io.lakeviews.contracts.engine.StoredView;
 import io.lakeviews.contracts.engine.Verification;
 import io.lakeviews.contracts.engine.ViewRequest;
+import io.lakeviews.contracts.errors.LakeviewsException;
 import io.lakeviews.contracts.names.NameContext;
 import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.contracts.views.ViewDefinition;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.StreamingOutput;
 import java.util.List;
 
 /** The request-and-reply work that the catalog sends to a worker. */
@@ -29,6 +33,27 @@ public class EngineResource {
     @Path("sql")
     public SqlResult sql(SqlRequest request) {
         return host.engine().sql(request);
+    }
+
+    @POST
+    @Path("stream")
+    @Produces(ResultLines.MEDIA_TYPE)
+    public StreamingOutput stream(SqlRequest request) {
+        return out -> {
+            ResultLines lines = new ResultLines(out);
+            try {
+                host.engine().stream(request, lines);
+                lines.finish(new ResultLines.End(null, null));
+            } catch (LakeviewsException e) {
+                lines.finish(new ResultLines.End(null, e.failure()));
+            }
+        };
+    }
+
+    @POST
+    @Path("portable")
+    public ViewDefinition portable(ViewRequest request) {
+        return host.engine().portable(request);
     }
 
     @POST

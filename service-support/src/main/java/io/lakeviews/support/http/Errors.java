@@ -44,7 +44,7 @@ public class Errors implements ObjectMapperCustomizer {
             request.response()
                     .setStatusCode(status)
                     .putHeader("Content-Type", "application/json")
-                    .end(Json.write(failure));
+                    .end(Json.write(body(request, failure)));
         }
     }
 
@@ -62,21 +62,22 @@ public class Errors implements ObjectMapperCustomizer {
     }
 
     @ServerExceptionMapper
-    public Response mismatched(MismatchedInputException failure) {
-        return any(failure);
+    public Response mismatched(MismatchedInputException failure, RoutingContext request) {
+        return any(failure, request);
     }
 
     @ServerExceptionMapper
-    public Response any(Exception thrown) {
+    public Response any(Exception thrown, RoutingContext request) {
         for (Throwable cause : com.google.common.base.Throwables.getCausalChain(thrown)) {
             if (cause instanceof LakeviewsException known) {
-                return reply(status(known.failure().category()), known.failure());
+                return reply(request, status(known.failure().category()), known.failure());
             }
         }
         Throwable unwrapped =
                 thrown instanceof WebApplicationException ? requireNonNullElse(thrown.getCause(), thrown) : thrown;
         if (unwrapped instanceof JsonProcessingException json) {
             return reply(
+                    request,
                     400,
                     Failure.of(
                             CommonError.INVALID_REQUEST,
@@ -85,6 +86,7 @@ public class Errors implements ObjectMapperCustomizer {
         if (thrown instanceof WebApplicationException refusal) {
             Response.StatusType status = refusal.getResponse().getStatusInfo();
             return reply(
+                    request,
                     status.getStatusCode(),
                     new Failure(
                             status.toEnum().name(),
@@ -92,13 +94,17 @@ public class Errors implements ObjectMapperCustomizer {
                             status.getReasonPhrase() + ". /q/openapi lists the routes."));
         }
         LOG.error("A request failed", thrown);
-        return reply(500, Failure.of(CommonError.INTERNAL_ERROR, "The server failed. Its log has the cause."));
+        return reply(request, 500, Failure.of(CommonError.INTERNAL_ERROR, "The server failed. Its log has the cause."));
     }
 
-    private static Response reply(int status, Failure failure) {
+    private static Response reply(RoutingContext request, int status, Failure failure) {
         return Response.status(status)
                 .type(MediaType.APPLICATION_JSON)
-                .entity(failure)
+                .entity(body(request, failure))
                 .build();
+    }
+
+    private static Object body(RoutingContext request, Failure failure) {
+        return (request.normalizedPath() + "/").startsWith("/v1/") ? FabricError.of(failure) : failure;
     }
 }

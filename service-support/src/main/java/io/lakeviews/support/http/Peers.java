@@ -31,13 +31,17 @@ public class Peers {
     }
 
     public CompletableFuture<HttpResponse<String>> post(URI address, Object request) {
+        return post(address, request, HttpResponse.BodyHandlers.ofString());
+    }
+
+    public <T> CompletableFuture<HttpResponse<T>> post(URI address, Object request, HttpResponse.BodyHandler<T> body) {
         return http.sendAsync(
                 HttpRequest.newBuilder(address)
                         .header("Authorization", "Bearer " + token)
                         .header("Content-Type", "application/json")
                         .POST(HttpRequest.BodyPublishers.ofString(Json.write(request)))
                         .build(),
-                HttpResponse.BodyHandlers.ofString());
+                body);
     }
 
     /** Waits for the catalog's answer, of any status. */
@@ -53,14 +57,19 @@ public class Peers {
     /** Throws the other service's own failure. */
     public static <T> T read(HttpResponse<String> response, Class<T> reply) {
         if (response.statusCode() != 200) {
-            Failure failure = Json.read(response.body(), Failure.class);
-            throw new LakeviewsException(
-                    new Failure(
-                            failure.code(),
-                            requireNonNullElse(failure.category(), ErrorCategory.INTERNAL),
-                            failure.message()),
-                    null);
+            throw refusal(response.body());
         }
         return Json.read(response.body(), reply);
+    }
+
+    /** From the body of a reply whose status is not 200. */
+    public static LakeviewsException refusal(String body) {
+        Failure failure = Json.read(body, Failure.class);
+        return new LakeviewsException(
+                new Failure(
+                        failure.code(),
+                        requireNonNullElse(failure.category(), ErrorCategory.INTERNAL),
+                        failure.message()),
+                null);
     }
 }

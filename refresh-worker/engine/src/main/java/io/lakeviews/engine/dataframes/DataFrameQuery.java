@@ -6,6 +6,8 @@ import static java.util.Objects.requireNonNullElse;
 import io.lakeviews.contracts.errors.LakeviewsException;
 import io.lakeviews.contracts.errors.ViewError;
 import io.lakeviews.contracts.json.Json;
+import io.lakeviews.contracts.names.Identifiers;
+import io.lakeviews.contracts.names.NameContext;
 import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.engine.spark.EarlyRule;
 import io.lakeviews.engine.spark.SparkErrors;
@@ -19,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -35,14 +38,22 @@ import org.jspecify.annotations.Nullable;
  * @param spark the version that it was defined on
  * @param plan a Spark Connect relation, in Base64
  * @param renamed where the sources that were renamed since are now
+ * @param spellings the names to read in place of those in the plan; only an exported view has any
  */
 public record DataFrameQuery(
-        int format, String spark, String plan, List<PythonFunction> functions, Map<TableName, TableName> renamed) {
+        int format,
+        String spark,
+        String plan,
+        List<PythonFunction> functions,
+        Map<TableName, TableName> renamed,
+        @Nullable Map<String, List<String>> spellings) {
     /** At the end of a statement, or as a whole query. */
     public static final Pattern TEXT = Pattern.compile("(?i)\\bDATAFRAME\\s+'([A-Za-z0-9+/=]*)'$");
 
     static final String APPLY_AGAIN = "Run the notebook or script that defines the view again, with replace=True.";
     private static final int FORMAT = 1;
+    /** A release that did not know of spellings would read other tables. */
+    private static final int WITH_SPELLINGS = 2;
 
     /** Empty for a query in SQL. */
     public static Optional<DataFrameQuery> of(@Nullable String query) {
@@ -51,7 +62,7 @@ public record DataFrameQuery(
             return text.matches()
                     ? Optional.of(Formats.read(
                             new String(Base64.getDecoder().decode(text.group(1)), UTF_8),
-                            FORMAT,
+                            WITH_SPELLINGS,
                             DataFrameQuery.class,
                             Path.of("The DataFrame")))
                     : Optional.empty();
@@ -72,7 +83,8 @@ public record DataFrameQuery(
                         clauses + " "
                                 + ConnectPlan.of(Base64.getDecoder().decode(plan))
                                         .root()),
-                Map.of());
+                Map.of(),
+                null);
     }
 
     public String text() {
@@ -89,15 +101,30 @@ public record DataFrameQuery(
     }
 
     /** Where a table that the plan names is now. */
-    public TableName current(TableName written) {
-        return renamed.getOrDefault(written, written);
+    public TableName current(NameContext context, List<String> written) {
+        TableName name = context.resolve(spelling(written));
+        return renamed.getOrDefault(name, name);
+    }
+
+    /** {@code speller} is given a name as it stands and the table that it means, and gives the name to use. */
+    public DataFrameQuery respelled(
+            SparkSession session, NameContext context, BiFunction<List<String>, TableName, List<String>> speller) {
+        Map<String, List<String>> all = new TreeMap<>();
+        for (List<String> written : connectPlan().tables(session)) {
+            List<String> spelling = speller.apply(spelling(written), current(context, written));
+            if (!spelling.equals(written)) {
+                all.put(key(written), spelling);
+            }
+        }
+        return new DataFrameQuery(
+                all.isEmpty() ? FORMAT : WITH_SPELLINGS, spark, plan, functions, Map.of(), all.isEmpty() ? null : all);
     }
 
     public DataFrameQuery withRenamed(TableName from, TableName to) {
         Map<TableName, TableName> all = new TreeMap<>(renamed);
         all.replaceAll((written, now) -> now.equals(from) ? to : now);
         all.putIfAbsent(from, to);
-        return new DataFrameQuery(format, spark, plan, functions, all);
+        return new DataFrameQuery(format, spark, plan, functions, all, spellings);
     }
 
     /** {@code resolver} gives a fresh leaf for a name as it was written. */
@@ -134,5 +161,13 @@ public record DataFrameQuery(
                         .map(function -> function.call(call.arguments()))
                         .orElse(part)
                 : part;
+    }
+
+    private List<String> spelling(List<String> written) {
+        return spellings == null ? written : spellings.getOrDefault(key(written), written);
+    }
+
+    private static String key(List<String> name) {
+        return String.join(".", name.stream().map(Identifiers::quoted).toList());
     }
 }

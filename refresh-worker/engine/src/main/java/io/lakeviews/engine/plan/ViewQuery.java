@@ -42,9 +42,8 @@ public final class ViewQuery {
     /** The tables that it names, in the order of their first mention. */
     static List<TableName> sources(SparkSession session, String query, NameContext context) {
         return DataFrameQuery.of(query)
-                .map(frame -> frame.connectPlan().tables(session).stream()
-                        .map(context::resolve)
-                        .map(frame::current))
+                .map(frame ->
+                        frame.connectPlan().tables(session).stream().map(written -> frame.current(context, written)))
                 .orElseGet(() -> SqlText.tables(parse(session, query)).stream()
                         .map(table -> context.resolve(Scala.list(table.multipartIdentifier()))))
                 .distinct()
@@ -74,8 +73,8 @@ public final class ViewQuery {
             TableName written = view.context().resolve(parts);
             return SqlText.named(
                     written,
-                    reader.apply(names.indexOf(
-                            frame.map(query -> query.current(written)).orElse(written))));
+                    reader.apply(names.indexOf(frame.map(query -> query.current(view.context(), parts))
+                            .orElse(written))));
         };
         try {
             if (frame.isPresent()) {

@@ -14,19 +14,19 @@ import io.lakeviews.engine.plan.ViewPlan;
 import io.lakeviews.engine.spark.Expressions;
 import io.lakeviews.engine.spark.Plans;
 import io.lakeviews.engine.spark.SparkErrors;
-import io.lakeviews.engine.spark.Trees;
 import io.lakeviews.engine.tables.LakeTables;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.RowOrdering;
-import org.apache.spark.sql.catalyst.plans.logical.GlobalLimit;
+import org.apache.spark.sql.catalyst.optimizer.InlineCTE;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.classic.SparkSession;
 import org.apache.spark.sql.functions;
@@ -38,25 +38,15 @@ import org.apache.spark.sql.types.FloatType;
 public final class ViewVerifier {
     private static final int MAX_COMPARED = 200_000;
     private static final double TOLERANCE = 1e-9;
-    private static final Set<String> ORDER_DEPENDENT = Set.of(
-            "row_number",
-            "first",
-            "last",
-            "first_value",
-            "last_value",
-            "any_value",
-            "collect_list",
-            "collect_set",
-            "array_agg",
-            "listagg",
-            "string_agg",
-            "lag",
-            "lead",
-            "ntile",
-            "nth_value",
-            "max_by",
-            "min_by",
-            "mode");
+
+    private record Mismatch(List<Row> missing, List<Row> extra) {
+        /** True too if there is none. */
+        boolean isRounding() {
+            return missing.size() == extra.size()
+                    && Streams.zip(missing.stream(), extra.stream(), ViewVerifier::isClose)
+                            .allMatch(close -> close);
+        }
+    }
 
     private final EngineParts parts;
     private final ViewSources sources;
@@ -102,46 +92,59 @@ public final class ViewVerifier {
                 .filter(i -> !plan.stamps().contains(i))
                 .boxed()
                 .toList();
-        Dataset<Row> expected = comparable(session, query, compared);
-        Dataset<Row> actual = comparable(
-                session,
-                LakeTables.read(
-                        session, new SourceTable(name, view, view.metadata().schema())),
-                compared);
-        List<Row> missing = sorted(expected.exceptAll(actual));
-        List<Row> extra = sorted(actual.exceptAll(expected));
-        if (missing.size() == extra.size()
-                && Streams.zip(missing.stream(), extra.stream(), ViewVerifier::isClose)
-                        .allMatch(close -> close)) {
-            return missing.size() <= MAX_COMPARED
+        LogicalPlan stored = LakeTables.read(
+                session, new SourceTable(name, view, view.metadata().schema()));
+        Mismatch mismatch = mismatch(session, query, stored, compared);
+        if (mismatch.isRounding()) {
+            return mismatch.missing().size() <= MAX_COMPARED
                     ? new Verification(name, Verification.Verdict.EQUAL, view.rows() + " rows equal a full recompute.")
                     : new Verification(
                             name,
                             Verification.Verdict.CANNOT_VERIFY,
                             "Over " + MAX_COMPARED + " rows differ in floating-point values.");
         }
-        boolean ties = missing.size() == extra.size()
-                && RefreshDecision.changedOutside(parts.tables(), view, progress)
-                        .isEmpty()
-                && (Trees.nodes(query).stream().anyMatch(GlobalLimit.class::isInstance)
-                        || Trees.expressions(query).anyMatch(part -> ORDER_DEPENDENT.contains(part.prettyName())));
-        return ties
+        String counts = mismatch.missing().size() + " rows are missing and "
+                + mismatch.extra().size() + " are extra";
+        return RefreshDecision.changedOutside(parts.tables(), view, progress).isEmpty()
+                        && mayBeRight(session, query, stored, compared)
                 ? new Verification(
                         name,
                         Verification.Verdict.CANNOT_VERIFY,
-                        missing.size()
-                                + " rows differ, but the query depends on the order of rows, so ties allow several answers.")
-                : new Verification(
-                        name,
-                        Verification.Verdict.DIFFERENT,
-                        missing.size() + " rows are missing and " + extra.size()
-                                + " are extra. Run REFRESH with FULL.");
+                        counts
+                                + ", but the query depends on the order of rows that tie, so several answers are right. Add a unique column to its ORDER BY.")
+                : new Verification(name, Verification.Verdict.DIFFERENT, counts + ". Run REFRESH with FULL.");
+    }
+
+    /** Whether the query has several answers, and the stored rows have all that those have in common. */
+    private static boolean mayBeRight(
+            SparkSession session, LogicalPlan query, LogicalPlan stored, List<Integer> compared) {
+        RightAnswers answers = RightAnswers.of(new InlineCTE(true, false).apply(query), new Ties(session));
+        List<Attribute> columns = Plans.output(query);
+        List<Integer> settled = compared.stream()
+                .filter(i -> !answers.open().contains(columns.get(i).exprId()))
+                .toList();
+        List<Integer> exact =
+                compared.stream().filter(i -> !isFloating(columns.get(i))).toList();
+        return !answers.isOne()
+                && (!answers.sameCount()
+                        || mismatch(session, query, stored, settled).isRounding())
+                && comparable(session, answers.certain(), exact)
+                        .exceptAll(comparable(session, stored, exact))
+                        .isEmpty();
+    }
+
+    private static Mismatch mismatch(
+            SparkSession session, LogicalPlan query, LogicalPlan stored, List<Integer> ordinals) {
+        Dataset<Row> expected = comparable(session, query, ordinals);
+        Dataset<Row> actual = comparable(session, stored, ordinals);
+        return new Mismatch(sorted(expected.exceptAll(actual)), sorted(actual.exceptAll(expected)));
     }
 
     /** Floating-point columns go last, so that sorting pairs the rows that differ only in them. */
     private static Dataset<Row> comparable(SparkSession session, LogicalPlan rows, List<Integer> ordinals) {
-        List<Attribute> columns = ordinals.stream()
-                .map(Plans.output(rows)::get)
+        // With no columns left, the constant still lets the rows be counted.
+        List<Expression> columns = Stream.concat(
+                        Stream.of(Expressions.literal(0)), ordinals.stream().map(Plans.output(rows)::get))
                 .sorted(Comparator.comparing(ViewVerifier::isFloating))
                 .toList();
         return org.apache.spark.sql.classic.Dataset.ofRows(
@@ -162,7 +165,7 @@ public final class ViewVerifier {
                 .takeAsList(MAX_COMPARED + 1);
     }
 
-    private static boolean isFloating(Attribute column) {
+    private static boolean isFloating(Expression column) {
         return column.dataType() instanceof DoubleType || column.dataType() instanceof FloatType;
     }
 

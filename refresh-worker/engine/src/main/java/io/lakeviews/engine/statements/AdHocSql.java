@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.lakeviews.contracts.engine.ResultSink;
 import io.lakeviews.contracts.engine.SqlRequest;
 import io.lakeviews.contracts.engine.SqlResult;
 import io.lakeviews.contracts.errors.CommonError;
@@ -12,11 +13,13 @@ import io.lakeviews.contracts.errors.SqlError;
 import io.lakeviews.contracts.views.ViewProperties;
 import io.lakeviews.engine.files.Landings;
 import io.lakeviews.engine.refresh.EngineParts;
+import io.lakeviews.engine.spark.Plans;
 import io.lakeviews.engine.spark.Scala;
 import io.lakeviews.engine.spark.UserSettings;
 import io.lakeviews.engine.sql.SqlText;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
@@ -60,18 +63,36 @@ public final class AdHocSql {
     }
 
     public SqlResult run(SqlRequest request) {
+        SparkSession session = session(request);
+        return session.withActive(() -> {
+            LogicalPlan parsed = SqlText.statement(session, request.sql());
+            return commands.run(parsed, request.context())
+                    .orElseGet(() -> Results.of(session, run(session, request, parsed), request.maxRows()));
+        });
+    }
+
+    public void stream(SqlRequest request, ResultSink sink) {
+        SparkSession session = session(request);
+        session.withActive(() -> {
+            LogicalPlan parsed = SqlText.statement(session, request.sql());
+            commands.run(parsed, request.context())
+                    .ifPresentOrElse(sink::whole, () -> Results.stream(session, run(session, request, parsed), sink));
+            return sink;
+        });
+    }
+
+    private SparkSession session(SqlRequest request) {
         Map<String, String> properties = new TreeMap<>();
         request.settings().forEach((key, value) -> {
             if (UserSettings.allows(parts.sessions().root(), key)) {
                 properties.put(ViewProperties.PREFIX + key, value);
             }
         });
-        SparkSession session = parts.sessions().forView(properties);
-        return session.withActive(() -> run(session, request));
+        return parts.sessions().forView(properties);
     }
 
-    private SqlResult run(SparkSession session, SqlRequest request) {
-        LogicalPlan parsed = SqlText.statement(session, request.sql());
+    /** Carries out a command. Gives the plan of the statement's rows, with no columns if it has none. */
+    private LogicalPlan run(SparkSession session, SqlRequest request, LogicalPlan parsed) {
         Map<String, TemporaryView> views =
                 requireNonNullElse(temporaryViews.getIfPresent(request.sessionId()), Map.of());
         StatementBinder binder = new StatementBinder(
@@ -108,15 +129,11 @@ public final class AdHocSql {
                         "There is no temporary view " + name + ". For a stored view, use DROP MATERIALIZED LAKE VIEW.");
             }
         } else {
-            return commands.run(parsed, request.context())
-                    .orElseGet(() -> Results.of(
-                            session,
-                            org.apache.spark.sql.classic.Dataset.ofRows(session, binder.bind(parsed))
-                                    .queryExecution()
-                                    .commandExecuted(),
-                            request.maxRows()));
+            return org.apache.spark.sql.classic.Dataset.ofRows(session, binder.bind(parsed))
+                    .queryExecution()
+                    .commandExecuted();
         }
         temporaryViews.put(request.sessionId(), changed);
-        return SqlResult.EMPTY;
+        return Plans.local(List.of(), List.of());
     }
 }

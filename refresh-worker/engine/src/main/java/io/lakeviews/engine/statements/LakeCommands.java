@@ -149,8 +149,29 @@ final class LakeCommands {
                     SqlError.SCHEMA_NOT_EMPTY,
                     schema + " holds " + held.size() + " tables. Drop them first, or add CASCADE.");
         }
+        if (!cascade) {
+            checkNoFiles(schema);
+        }
         held.forEach(name -> Disk.delete(lake.table(name)));
         Disk.delete(lake.schema(schema));
+    }
+
+    /** What is no table is still somebody's: a loose file, a hidden folder, a shortcut whose target is away. */
+    private void checkNoFiles(NameContext schema) {
+        List<String> others = Disk.children(lake.schema(schema)).stream()
+                .filter(child -> !Disk.isHalfDeleted(child))
+                .filter(child -> !Files.isDirectory(child)
+                        || Shortcut.isAt(child)
+                        || !Disk.files(child).isEmpty())
+                .map(child -> child.getFileName().toString())
+                .toList();
+        if (!others.isEmpty()) {
+            throw new LakeviewsException(
+                    SqlError.SCHEMA_NOT_EMPTY,
+                    "The folder of " + schema + " holds " + others.get(0)
+                            + (others.size() > 1 ? " and " + (others.size() - 1) + " more" : "")
+                            + ". Move what is there away, or add CASCADE to delete it.");
+        }
     }
 
     private Path ordinary(TableName name) {

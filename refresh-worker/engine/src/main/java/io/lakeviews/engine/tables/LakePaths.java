@@ -59,6 +59,21 @@ public final class LakePaths {
                         item.group("workspace").replace("%20", " "), item.group("lakehouse"), context.schema()));
     }
 
+    /** The path as a view of {@code home} writes it: relative if it lies in that lakehouse, and otherwise as a URI. */
+    public String portable(String written, NameContext context, NameContext home) {
+        Path place = inLake(written, context);
+        boolean uri = ONELAKE.matcher(written).matches();
+        String slash = written.endsWith("/") ? "/" : "";
+        if (place.startsWith(lake.lakehouse(home))) {
+            return uri ? lake.lakehouse(home).relativize(place) + slash : written;
+        }
+        return uri
+                ? written
+                : "abfss://" + context.workspace().replace(" ", "%20") + "@onelake.dfs.fabric.microsoft.com/"
+                        + context.lakehouse() + ".Lakehouse/"
+                        + lake.lakehouse(context).relativize(place) + slash;
+    }
+
     /** What a shortcut may point to: a place in the lake, or one under an allowed root. */
     public Path shortcutTarget(String written, NameContext context) {
         String place = written.replaceFirst("^file:(//)?", "");

@@ -19,6 +19,7 @@ import io.lakeviews.lake.DeltaLogFiles;
 import io.lakeviews.lake.Disk;
 import io.lakeviews.lake.Lake;
 import io.lakeviews.lake.Places;
+import io.lakeviews.lake.Shortcut;
 import io.lakeviews.lake.ViewCommit;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -149,6 +150,11 @@ public final class LakeTables {
         if (exists(name)) {
             throw new LakeviewsException(
                     CommonError.NAME_IS_A_TABLE, name + " is already a table. Drop it first, or choose another name.");
+        }
+        if (Disk.isFile(lake.table(name)) || Shortcut.isAt(lake.table(name))) {
+            throw new LakeviewsException(
+                    SqlError.ALREADY_EXISTS,
+                    "A file or a shortcut lies where " + name + " would. Remove it, or choose another name.");
         }
     }
 

@@ -54,7 +54,7 @@ public final class Shortcuts {
                     SqlError.SOURCE_IS_READ_ONLY,
                     "A shortcut cannot lie inside another shortcut, or inside its own target.");
         }
-        Shortcut.create(link, target);
+        Shortcut.create(tables.lake(), link, target);
     }
 
     /** What the name can mean: a folder under Files; or a table, and then a schema. */

@@ -3,6 +3,7 @@ package io.lakeviews.engine.dataframes;
 import static io.lakeviews.engine.TestLake.failure;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lakeviews.contracts.engine.ViewRequest;
 import io.lakeviews.engine.TestLake;
 import io.lakeviews.engine.TestSpark;
 import java.util.Base64;
@@ -47,9 +48,26 @@ class DataFrameQueryTest {
                 .contains("Spark 4.0.0", "defines the view again");
     }
 
+    @Test
+    void anExportedPlanReadsTheLakehouseThatItIsCreatedIn() throws Exception {
+        TestLake other = new TestLake().execute("CREATE TABLE t AS SELECT 7L AS id");
+        var view = LAKE.view(
+                "named",
+                stored(
+                        TestSpark.sessions().root().version(),
+                        "read { named_table { unparsed_identifier: '" + LAKE.context.resolve("t") + "' } }"));
+
+        String exported = TestSpark.ENGINE
+                .portable(ViewRequest.of(view.definition(), Map.of()))
+                .query();
+
+        assertThat(other.view("named", exported).build().rows("id")).containsExactly("7");
+    }
+
     private static String stored(String spark, String plan) throws Exception {
         byte[] relation =
                 TextFormat.parse(plan.replace("READ", READ), Relation.class).toByteArray();
-        return new DataFrameQuery(1, spark, Base64.getEncoder().encodeToString(relation), List.of(), Map.of()).text();
+        return new DataFrameQuery(1, spark, Base64.getEncoder().encodeToString(relation), List.of(), Map.of(), null)
+                .text();
     }
 }

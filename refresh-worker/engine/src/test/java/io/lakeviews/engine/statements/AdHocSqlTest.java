@@ -170,4 +170,34 @@ class AdHocSqlTest {
         Files.createSymbolicLink(lake.path("linked"), forbidden);
         assertThat(failure(() -> lake.sql("SELECT * FROM linked")).code()).isEqualTo("PATH_OUTSIDE_LAKE");
     }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"notes.csv", ".kept/a.csv", "loading/_delta_log/pending", "a:b/a.csv"})
+    void dropsASchemaThatHoldsFilesOnlyWithCascade(String name) {
+        TestLake lake = new TestLake().execute("CREATE SCHEMA s");
+        Path file = lake.file("Tables/s/" + name, "id\n1\n");
+
+        assertThat(failure(() -> lake.sql("DROP SCHEMA s")).code()).isEqualTo("SCHEMA_NOT_EMPTY");
+        assertThat(file).exists();
+        lake.execute("DROP SCHEMA s CASCADE");
+        assertThat(file).doesNotExist();
+    }
+
+    @Test
+    void neitherARenameNorADropTakesWhatIsNoTable() throws Exception {
+        TestLake lake = new TestLake().execute("CREATE SCHEMA s", "CREATE TABLE t (id INT)");
+        Path file = lake.file("Tables/dbo/notes", "words");
+        Path link = Files.createSymbolicLink(
+                lake.path("s.away"), TestSpark.outside().resolve("unmounted"));
+
+        assertThat(failure(() -> lake.sql("ALTER TABLE t RENAME TO notes")).code())
+                .isEqualTo("ALREADY_EXISTS");
+        assertThat(failure(() -> lake.sql("ALTER TABLE t RENAME TO s.away")).code())
+                .isEqualTo("ALREADY_EXISTS");
+        assertThat(failure(() -> lake.sql("DROP SCHEMA s")).message()).contains("away");
+        assertThat(file).hasContent("words");
+        Files.delete(link);
+        Files.createDirectory(lake.path("s.empty"));
+        assertThat(lake.execute("DROP SCHEMA s").rows("SHOW SCHEMAS")).containsExactly("dbo");
+    }
 }
