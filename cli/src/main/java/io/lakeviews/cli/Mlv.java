@@ -61,13 +61,9 @@ public final class Mlv {
 
     public static void main(String... arguments) {
         System.setOut(new PrintStream(new FileOutputStream(FileDescriptor.out), true, UTF_8));
-        System.exit(new CommandLine(new Mlv())
+        int status = new CommandLine(new Mlv())
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
-                .setExecutionStrategy(parsed -> {
-                    int status = new CommandLine.RunLast().execute(parsed);
-                    return System.out.checkError() ? 1 : status;
-                })
                 .setExecutionExceptionHandler((failure, command, parsed) -> {
                     System.err.println(
                             failure instanceof LakeviewsException known
@@ -75,7 +71,12 @@ public final class Mlv {
                                     : "mlv: " + failure);
                     return 1;
                 })
-                .execute(arguments));
+                .execute(arguments);
+        if (status == 0 && System.out.checkError()) {
+            System.err.println("mlv: " + Output.UNWRITTEN);
+            status = 1;
+        }
+        System.exit(status);
     }
 
     @Command(description = "Brings views up to date, upstream views first. With no names, all views.")

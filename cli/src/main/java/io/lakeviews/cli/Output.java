@@ -28,6 +28,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Prints rows for people or for programs. */
 record Output(Format format, PrintStream out) {
+    static final String UNWRITTEN = "The output is incomplete: its disk is full, or its reader has gone.";
+
     /** A signed number is no formula. */
     private static final Pattern FORMULA = Pattern.compile("(?s)(?![-+](\\d[\\d.]*|Infinity)$)[-+=@\\t\\r].+");
 
@@ -116,8 +118,7 @@ record Output(Format format, PrintStream out) {
     /** A {@link PrintStream} keeps its failures to itself. */
     static void checkWritten(PrintStream out) {
         if (out.checkError()) {
-            throw new LakeviewsException(
-                    CommonError.STORAGE_FAILED, "The output is incomplete: its disk is full, or its reader has gone.");
+            throw new LakeviewsException(CommonError.STORAGE_FAILED, UNWRITTEN);
         }
     }
 

@@ -63,6 +63,18 @@ class ClusterSystemIT {
         try (LocalServer server = Checkout.serve(home)) {
             Lakehouse house = new Lakehouse(server.awaitReady(), home.resolve("lake"), "main");
             house.runsAMedallion();
+            assertThat(Checkout.succeeds(
+                                    Checkout.LAUNCHER,
+                                    "sql",
+                                    "--home",
+                                    home,
+                                    "--format",
+                                    "csv",
+                                    "-e",
+                                    "SELECT id FROM range(25000)")
+                            .lines())
+                    .hasSize(25_001)
+                    .endsWith("24999");
 
             ApiClient masterPages = new ApiClient("http://127.0.0.1:" + pages, "");
             JsonNode application = masterPages.get("/json/", JsonNode.class).at("/activeapps/0");

@@ -101,6 +101,11 @@ class ObjectStorageSystemIT {
             assertThat(house.failure("CREATE SHORTCUT x TO 's3://outside/erp/../other'"))
                     .startsWith("PATH_OUTSIDE_LAKE");
             house.sql("DROP SHORTCUT erp");
+            assertThat(house.sql("CREATE SHORTCUT again TO 'Tables/dbo/people'; SELECT count(*) FROM again"))
+                    .containsExactly("2");
+            assertThat(Files.readString(house.path("Tables/dbo/again/_lakeviews_shortcut.json")))
+                    .doesNotContain("s3a:");
+            house.sql("DROP SHORTCUT again");
             assertThat(Disk.files(Places.of("s3://outside/erp"))).hasSize(2);
 
             // An idle table is asked for its next commit, and never listed.
