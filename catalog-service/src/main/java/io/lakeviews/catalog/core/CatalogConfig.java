@@ -8,7 +8,7 @@ import java.time.Duration;
 @ConfigMapping(prefix = "mlv.catalog")
 public interface CatalogConfig {
 
-    /** The most rows in a statement's result. */
+    /** The most rows in a statement's result, unless it is streamed. */
     @WithDefault("10000")
     int maxRows();
 
