@@ -123,6 +123,11 @@ def test_plain_folders_are_tables(spark):
     assert rows(spark.table("dbo.regions")) == [(1, "north")]
 
 
+def test_the_metrics_table_has_the_refresh_that_just_ended(spark):
+    spark.sql("CREATE MATERIALIZED LAKE VIEW counted AS SELECT 1 AS one")
+    assert spark.table("dbo.sys_dq_metrics").filter("MLVName = 'counted'").count() == 1
+
+
 def test_the_token_is_needed(spark):
     stranger = SparkSession.builder.remote(f"sc://{spark.client._builder.endpoint}/;token=wrong").create()
     with pytest.raises(Exception, match="UNAUTHENTICATED"):

@@ -3,14 +3,31 @@ package io.lakeviews.contracts;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.lakeviews.contracts.api.Run;
 import io.lakeviews.contracts.json.Json;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Messages as the first release sent them, a file for each topic. */
 class ReleasedMessagesTest {
+    @Test
+    void aStoredFailureShowsItsMessageOnlyIfItsCodeIsKnownToBeHarmless() {
+        String stored = """
+    {"runId":"r","trigger":"Change","status":"Failed","startedAt":"2026-01-01T00:00:00Z","views":[
+     {"view":"default.main.dbo.v","status":"Failed","durationMillis":1,"failure":{"code":"CONSTRAINT_VIOLATED","category":"USER","message":"(word=classified)"}},
+     {"view":"default.main.dbo.w","status":"Skipped","durationMillis":1,"failure":{"code":"UPSTREAM_FAILED","category":"USER","message":"It waits for v."}}],
+     "failure":{"code":"NOBODY_THOUGHT_OF_IT","category":"INTERNAL","message":"classified"}}""";
+        Run run = Json.read(stored, Run.class);
+
+        assertThat(Json.writeWithoutData(run))
+                .contains("CONSTRAINT_VIOLATED", "default.main.dbo.v", "It waits for v.")
+                .doesNotContain("classified");
+        assertThat(Json.write(run)).contains("(word=classified)");
+    }
+
     @ParameterizedTest
     @CsvSource({
         "alerts, alerts.Alert",

@@ -19,7 +19,9 @@ import io.lakeviews.contracts.errors.LakeviewsException;
 import io.lakeviews.contracts.names.NameContext;
 import io.lakeviews.lake.Lake;
 import io.lakeviews.support.ServerConfig;
+import io.lakeviews.support.http.Caller;
 import io.lakeviews.support.http.Errors;
+import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.context.RequestScoped;
 import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.DefaultValue;
@@ -93,6 +95,7 @@ public class FabricResource {
     private final ExecutionDefinitions definitions;
     private final Lake lake;
     private final UriInfo uri;
+    private final RoutingContext request;
 
     FabricResource(
             Catalog catalog,
@@ -100,13 +103,15 @@ public class FabricResource {
             Schedules schedules,
             ExecutionDefinitions definitions,
             ServerConfig config,
-            UriInfo uri) {
+            UriInfo uri,
+            RoutingContext request) {
         this.catalog = catalog;
         this.store = store;
         this.schedules = schedules;
         this.definitions = definitions;
         this.lake = config.openLake();
         this.uri = uri;
+        this.request = request;
     }
 
     @POST
@@ -253,9 +258,9 @@ public class FabricResource {
 
     private static void checkJobType(String type) {
         if (!type.equalsIgnoreCase(JOB_TYPE)) {
+            String message = "The only job type is " + JOB_TYPE + ".";
             throw new LakeviewsException(
-                    new Failure("INVALID_JOB_TYPE", ErrorCategory.USER, "The only job type is " + JOB_TYPE + "."),
-                    null);
+                    new Failure("INVALID_JOB_TYPE", ErrorCategory.USER, message).withSummary(message), null);
         }
     }
 
@@ -345,7 +350,7 @@ public class FabricResource {
                                 "errorCode",
                                 run.failure().code(),
                                 "message",
-                                run.failure().message()));
+                                Caller.shown(request, run.failure()).message()));
     }
 
     private static ItemSchedule shown(Schedule schedule) {

@@ -8,6 +8,7 @@ public final class LakeviewsException extends RuntimeException {
 
     private final String code;
     private final ErrorCategory category;
+    private final @Nullable String summary;
 
     public LakeviewsException(ErrorCode code, String message) {
         this(code, message, null);
@@ -21,9 +22,10 @@ public final class LakeviewsException extends RuntimeException {
         super(failure.message(), cause);
         this.code = failure.code();
         this.category = failure.category();
+        this.summary = failure.summary();
     }
 
     public Failure failure() {
-        return new Failure(code, category, String.valueOf(getMessage()));
+        return new Failure(code, category, String.valueOf(getMessage()), summary);
     }
 }

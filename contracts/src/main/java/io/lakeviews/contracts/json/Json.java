@@ -5,11 +5,15 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 
 /** The JSON form of everything that is sent or stored. Unknown fields are ignored, since fields are only ever added. */
 public final class Json {
     private static final ObjectMapper MAPPER = configure(new ObjectMapper());
+
+    private static final ObjectMapper WITHOUT_DATA =
+            configure(new ObjectMapper()).registerModule(new SimpleModule().setSerializerModifier(new HidingData()));
 
     private Json() {}
 
@@ -23,8 +27,17 @@ public final class Json {
     }
 
     public static String write(Object value) {
+        return write(MAPPER, value);
+    }
+
+    /** For anyone but an admin. Each part that {@link MayShowData}, at any depth, is written without it. */
+    public static String writeWithoutData(Object value) {
+        return write(WITHOUT_DATA, value);
+    }
+
+    private static String write(ObjectMapper mapper, Object value) {
         try {
-            return MAPPER.writeValueAsString(value);
+            return mapper.writeValueAsString(value);
         } catch (JsonProcessingException e) {
             throw new IllegalStateException("Cannot write a " + value.getClass().getSimpleName(), e);
         }

@@ -1,5 +1,6 @@
 package io.lakeviews.contracts.refresh;
 
+import io.lakeviews.contracts.json.MayShowData;
 import io.lakeviews.contracts.views.ClockUse;
 import java.time.Instant;
 import java.util.List;
@@ -21,7 +22,17 @@ public record RefreshOutcome(
         RefreshCounts counts,
         long rowCount,
         ClockUse clockUse,
-        @Nullable Instant expires) {
+        @Nullable Instant expires)
+        implements MayShowData {
+    /** Two kinds of message name files, and a file's path may hold a column's value, as in {@code email=ana@example.org/}. */
+    @Override
+    public RefreshOutcome withoutData() {
+        String shown = reason == Reason.HISTORY_UNAVAILABLE
+                ? "A source's history since the last refresh cannot be read."
+                : message.replaceFirst("(?s)(, so left out: ).*", "$1files whose names only an admin sees.");
+        return new RefreshOutcome(policy, reason, shown, view, sources, counts, rowCount, clockUse, expires);
+    }
+
     /** The outcome of a later refresh that had nothing to do. */
     public RefreshOutcome unchanged(Reason why, String sentence) {
         List<ConstraintCount> standing = counts.constraints().stream()

@@ -24,6 +24,7 @@ import io.lakeviews.contracts.engine.ViewRequest;
 import io.lakeviews.contracts.errors.ErrorCategory;
 import io.lakeviews.contracts.errors.Failure;
 import io.lakeviews.contracts.errors.LakeviewsException;
+import io.lakeviews.contracts.errors.Traces;
 import io.lakeviews.contracts.names.NameContext;
 import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.contracts.refresh.Reason;
@@ -306,7 +307,7 @@ public final class SparkEngine implements Engine {
             LOG.warn(
                     "Maintenance of {} failed, and is tried again after its next refresh: {}",
                     command.name(),
-                    e.toString());
+                    Traces.withoutMessages(e));
         }
     }
 
@@ -337,7 +338,7 @@ public final class SparkEngine implements Engine {
     private static LakeviewsException translated(Throwable failure) {
         LakeviewsException translated = SparkErrors.translate(failure);
         if (translated.failure().category() == ErrorCategory.INTERNAL) {
-            LOG.error("Unexpected failure", failure);
+            LOG.error("Unexpected failure: {}", Traces.withoutMessages(failure));
         }
         return translated;
     }

@@ -9,6 +9,7 @@ import io.lakeviews.contracts.errors.CommonError;
 import io.lakeviews.contracts.errors.ErrorCategory;
 import io.lakeviews.contracts.errors.Failure;
 import io.lakeviews.contracts.errors.LakeviewsException;
+import io.lakeviews.contracts.errors.Traces;
 import io.lakeviews.contracts.json.Json;
 import io.quarkus.jackson.ObjectMapperCustomizer;
 import io.vertx.ext.web.RoutingContext;
@@ -85,22 +86,20 @@ public class Errors implements ObjectMapperCustomizer {
         }
         if (thrown instanceof WebApplicationException refusal) {
             Response.StatusType status = refusal.getResponse().getStatusInfo();
+            String message = status.getReasonPhrase() + ". /q/openapi lists the routes.";
             return reply(
                     request,
                     status.getStatusCode(),
-                    new Failure(
-                            status.toEnum().name(),
-                            ErrorCategory.USER,
-                            status.getReasonPhrase() + ". /q/openapi lists the routes."));
+                    new Failure(status.toEnum().name(), ErrorCategory.USER, message).withSummary(message));
         }
-        LOG.error("A request failed", thrown);
+        LOG.errorf("A request failed: %s", Traces.withoutMessages(thrown));
         return reply(request, 500, Failure.of(CommonError.INTERNAL_ERROR, "The server failed. Its log has the cause."));
     }
 
     private static Response reply(RoutingContext request, int status, Failure failure) {
         return Response.status(status)
                 .type(MediaType.APPLICATION_JSON)
-                .entity(body(request, failure))
+                .entity(body(request, Caller.shown(request, failure)))
                 .build();
     }
 

@@ -12,6 +12,7 @@ import jakarta.enterprise.context.ApplicationScoped;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -27,6 +28,8 @@ import org.jspecify.annotations.Nullable;
 @ApplicationScoped
 public class Events {
     private static final Logger LOG = Logger.getLogger(Events.class);
+
+    private static final Set<String> FROM_USERS = Set.of(Topics.REFRESH_REQUESTS, Topics.STORAGE_EVENTS);
 
     /** A database that is down is no fault of the message, which waits for it. */
     private static final dev.failsafe.RetryPolicy<Object> OUTAGES = dev.failsafe.RetryPolicy.builder()
@@ -48,10 +51,16 @@ public class Events {
 
     /** Completes when the broker has it. A null value deletes the key from a compacted topic. */
     public CompletableFuture<Void> publish(String topic, String key, @Nullable Object value) {
-        return publishJson(topic, key, value == null ? null : Json.write(value));
+        // Only results carry users' data, to the catalog, which shows it to admins.
+        return publishJson(
+                topic,
+                key,
+                value == null
+                        ? null
+                        : topic.equals(Topics.REFRESH_RESULTS) ? Json.write(value) : Json.writeWithoutData(value));
     }
 
-    public CompletableFuture<Void> publishJson(String topic, String key, @Nullable String json) {
+    private CompletableFuture<Void> publishJson(String topic, String key, @Nullable String json) {
         ProducerRecord<String, @Nullable String> message = new ProducerRecord<>(topic, key, json);
         add(
                 message.headers(),
@@ -89,22 +98,31 @@ public class Events {
             LOG.warnf(
                     "A message on %s could not be used (%s), and went to %s",
                     message.topic(), e.getClass().getSimpleName(), Topics.DEAD_LETTERS);
-            ProducerRecord<String, @Nullable String> letter =
-                    new ProducerRecord<>(Topics.DEAD_LETTERS, message.key(), message.value());
-            add(
-                    letter.headers(),
-                    Map.of(
-                            "dead-letter-topic",
-                            message.topic(),
-                            "dead-letter-partition",
-                            Integer.toString(message.partition()),
-                            "dead-letter-offset",
-                            Long.toString(message.offset()),
-                            "dead-letter-reason",
-                            String.valueOf(e.getMessage())));
-            emitter.send(letter).toCompletableFuture().join();
+            emitter.send(deadLetter(message, e)).toCompletableFuture().join();
             Metrics.registry().counter("mlv_dead_letters").inc();
         }
+    }
+
+    /** Any client may read dead letters, so of our own messages, which may hold data, one tells only where it is. */
+    static ProducerRecord<String, @Nullable String> deadLetter(
+            ConsumerRecord<String, String> message, RuntimeException cause) {
+        boolean copied = FROM_USERS.contains(message.topic());
+        ProducerRecord<String, @Nullable String> letter =
+                new ProducerRecord<>(Topics.DEAD_LETTERS, message.key(), copied ? message.value() : "{}");
+        add(
+                letter.headers(),
+                Map.of(
+                        "dead-letter-topic",
+                        message.topic(),
+                        "dead-letter-partition",
+                        Integer.toString(message.partition()),
+                        "dead-letter-offset",
+                        Long.toString(message.offset()),
+                        "dead-letter-reason",
+                        copied
+                                ? String.valueOf(cause.getMessage())
+                                : cause.getClass().getSimpleName()));
+        return letter;
     }
 
     private static void add(Headers headers, Map<String, String> values) {

@@ -2,7 +2,9 @@ package io.lakeviews.engine.notebooks;
 
 import static java.util.Objects.requireNonNull;
 
+import io.lakeviews.contracts.api.SqlCall;
 import io.lakeviews.contracts.engine.NotebookAccess;
+import io.lakeviews.contracts.json.Json;
 import io.lakeviews.contracts.names.Identifiers;
 import io.lakeviews.contracts.names.NameContext;
 import io.lakeviews.contracts.names.TableName;
@@ -13,6 +15,7 @@ import io.lakeviews.engine.spark.Scala;
 import io.lakeviews.engine.spark.Trees;
 import io.lakeviews.engine.sql.SqlText;
 import io.lakeviews.engine.statements.DeltaNames;
+import io.lakeviews.lake.Lake;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -50,8 +53,8 @@ public final class ConnectServer implements AutoCloseable {
                 .injectParser(
                         (session, parser) -> new NotebookParser((SparkSession) session, parser, access.catalog()));
         base.extensions()
-                .injectHintResolutionRule(session ->
-                        new EarlyRule(plan -> Trees.rewrite(plan, node -> other((SparkSession) session, node))));
+                .injectHintResolutionRule(session -> new EarlyRule(
+                        plan -> Trees.rewrite(plan, node -> other((SparkSession) session, node, access))));
         org.apache.spark.sql.connect.service.SparkConnectService$.MODULE$
                 .sessionManager()
                 .initializeBaseSession(() -> base);
@@ -83,7 +86,7 @@ public final class ConnectServer implements AutoCloseable {
     }
 
     /** Resolves the reads that are not of a Delta table: plain folders, and a view's quarantine or files. */
-    private static LogicalPlan other(SparkSession session, LogicalPlan node) {
+    private static LogicalPlan other(SparkSession session, LogicalPlan node, NotebookAccess access) {
         if (!(node instanceof UnresolvedRelation relation)
                 || relation.options().containsKey(UnresolvedRelation.REQUIRED_WRITE_PRIVILEGES())) {
             return node;
@@ -95,6 +98,11 @@ public final class ConnectServer implements AutoCloseable {
             return node;
         }
         TableName name = context(session).resolve(written);
+        if (name.table().equals(Lake.METRICS_TABLE)) {
+            // Before the catalog runs a statement about this table, it has the latest refreshes written to it.
+            String unused = access.catalog()
+                    .apply(Json.write(new SqlCall("REFRESH TABLE " + name, null, null, null, null, null)));
+        }
         DeltaNames lake = names(session);
         return DeltaNames.isHidden(name) || lake.parts().lake().exists(name)
                 ? lake.rowsOfOther(name).map(rows -> SqlText.named(name, rows)).orElse(node)

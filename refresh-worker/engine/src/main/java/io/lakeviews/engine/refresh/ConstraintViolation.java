@@ -1,6 +1,7 @@
 package io.lakeviews.engine.refresh;
 
 import com.google.common.base.Throwables;
+import io.lakeviews.contracts.errors.Failure;
 import io.lakeviews.contracts.errors.LakeviewsException;
 import io.lakeviews.contracts.errors.ViewError;
 import java.util.List;
@@ -12,7 +13,12 @@ public final class ConstraintViolation extends RuntimeException {
     private final String rule;
 
     ConstraintViolation(ViewError code, String rule, String message) {
-        super(message, new LakeviewsException(code, message));
+        super(
+                message,
+                new LakeviewsException(
+                        Failure.of(code, message)
+                                .withSummary("The constraint " + rule + " does not hold, so the view is unchanged."),
+                        null));
         this.rule = rule;
     }
 

@@ -7,6 +7,7 @@ import com.google.common.collect.Streams;
 import io.lakeviews.contracts.errors.CommonError;
 import io.lakeviews.contracts.errors.ErrorCategory;
 import io.lakeviews.contracts.errors.LakeviewsException;
+import io.lakeviews.contracts.errors.Traces;
 import io.lakeviews.contracts.errors.ViewError;
 import io.lakeviews.contracts.refresh.ConstraintCount;
 import io.lakeviews.contracts.refresh.Reason;
@@ -297,7 +298,10 @@ public final class ViewRefresher {
                     Reason.HISTORY_UNAVAILABLE, "A file that the change needs has been deleted, as by VACUUM.");
         }
         if (cause.failure().category() == ErrorCategory.INTERNAL) {
-            LOG.warn("The incremental refresh of {} failed", attempt.command().name(), failure);
+            LOG.warn(
+                    "The incremental refresh of {} failed: {}",
+                    attempt.command().name(),
+                    Traces.withoutMessages(failure));
         }
         return new Explained(
                 Reason.INCREMENTAL_FAILED,

@@ -4,6 +4,7 @@ import com.google.common.base.Throwables;
 import com.google.common.collect.Lists;
 import io.lakeviews.contracts.errors.CommonError;
 import io.lakeviews.contracts.errors.ErrorCode;
+import io.lakeviews.contracts.errors.Failure;
 import io.lakeviews.contracts.errors.LakeviewsException;
 import io.lakeviews.contracts.errors.SqlError;
 import java.io.IOException;
@@ -12,7 +13,6 @@ import java.nio.channels.ClosedByInterruptException;
 import java.util.ConcurrentModificationException;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.apache.spark.SparkThrowable;
 import org.apache.spark.TaskKilledException;
 import org.apache.spark.sql.AnalysisException;
@@ -22,21 +22,6 @@ import org.apache.spark.sql.catalyst.parser.ParseException;
 /** Gives Spark's and Delta's failures a code, from their types, conditions and SQL states. */
 public final class SparkErrors {
     private static final int MAX_MESSAGE = 4000;
-    private static final Set<String> ANSI_CONDITIONS = Set.of(
-            "CAST_INVALID_INPUT",
-            "CAST_OVERFLOW",
-            "ARITHMETIC_OVERFLOW",
-            "BINARY_ARITHMETIC_OVERFLOW",
-            "DIVIDE_BY_ZERO",
-            "REMAINDER_BY_ZERO",
-            "NUMERIC_VALUE_OUT_OF_RANGE",
-            "CANNOT_PARSE_TIMESTAMP",
-            "DATETIME_FIELD_OUT_OF_BOUNDS",
-            "INVALID_ARRAY_INDEX",
-            "INVALID_ARRAY_INDEX_IN_ELEMENT_AT");
-    private static final String ANSI_ADVICE = "\nANSI mode is on. Use try_cast (or try_divide, try_add, ...) to get"
-            + " NULL instead, or give the lakehouse the behaviour of Fabric Runtime 1.3 with:"
-            + " ALTER LAKEHOUSE <name> SET PROPERTIES ('mlv.spark.sql.ansi.enabled' = 'false')";
 
     private SparkErrors() {}
 
@@ -82,10 +67,23 @@ public final class SparkErrors {
                     SqlError.LIMIT_EXCEEDED, "The statement is nested too deeply. Split it into steps.", failure));
         }
         if (cause instanceof SparkThrowable spark) {
-            String advice = ANSI_CONDITIONS.contains(condition(spark)) ? ANSI_ADVICE : "";
-            return code(spark).map(code -> new LakeviewsException(code, shortened(message(cause)) + advice, failure));
+            return code(spark)
+                    .map(code -> new LakeviewsException(
+                            Failure.of(code, shortened(message(cause)) + AnsiAdvice.on(spark, condition(spark)))
+                                    .withSummary(summary(spark)),
+                            failure));
         }
         return Optional.empty();
+    }
+
+    /** Spark's messages quote values, but its conditions are a fixed list, and a missing column's name is the query's. */
+    private static String summary(SparkThrowable spark) {
+        String condition = condition(spark);
+        String column = condition.equals("UNRESOLVED_COLUMN")
+                ? spark.getMessageParameters().get("objectName")
+                : null;
+        return "Spark reported " + (condition.isEmpty() ? "an error" : condition)
+                + (column == null ? "" : " for " + column) + ".";
     }
 
     private static Optional<ErrorCode> code(SparkThrowable spark) {
