@@ -6,11 +6,9 @@ import static java.util.Objects.requireNonNullElse;
 import io.lakeviews.contracts.alerts.Alert;
 import io.lakeviews.contracts.alerts.LagReport;
 import io.lakeviews.contracts.json.Json;
-import io.lakeviews.contracts.messaging.Topics;
 import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.support.Database;
 import io.lakeviews.support.Ordinals;
-import io.lakeviews.support.kafka.Events;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -35,15 +33,15 @@ final class Alerts {
     record Delivery(long place, Alert alert) {}
 
     private final Database database;
-    private final Events events;
+
     private final Optional<URI> webhook;
     private final Supplier<HttpClient> http = com.google.common.base.Suppliers.memoize(
             () -> HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build());
     private final Ordinals places;
 
-    Alerts(Database database, Events events, Optional<URI> webhook) {
+    Alerts(Database database, Optional<URI> webhook) {
         this.database = database;
-        this.events = events;
+
         this.places = new Ordinals(database, "quality.deliveries");
         this.webhook = webhook;
     }
@@ -55,9 +53,9 @@ final class Alerts {
     }
 
     /** What to store for a view's history, which is newest first. */
-    List<Database.Update> judge(List<Outcome> history) {
+    List<Database.Update> judge(KnownView view, List<Outcome> history) {
         Outcome latest = history.get(0);
-        List<Incident> open = incidents(latest.view());
+        List<Incident> open = incidents(view);
         Map<String, Long> spikes = open.stream()
                 .filter(incident -> incident.alert().constraint() != null)
                 .collect(Collectors.toMap(
@@ -68,18 +66,18 @@ final class Alerts {
                         new Insights.Finding(Alert.Kind.VIOLATION_SPIKE, rule, false, "The constraint was removed."));
         return Stream.concat(Insights.of(history, spikes).stream(), removedRules)
                 .flatMap(finding -> apply(
-                        latest.view(),
+                        view,
                         finding,
                         latest.rule(finding.constraint())
-                                .map(rule -> rule.standing() - rule.violations())
+                                .map(rule -> rule.standing() - Outcome.newViolations(rule))
                                 .orElse(0L),
                         open))
                 .toList();
     }
 
-    List<Database.Update> judge(LagReport lag) {
+    List<Database.Update> judge(KnownView view, LagReport lag) {
         return apply(
-                        lag.view(),
+                        view,
                         new Insights.Finding(
                                 Alert.Kind.TARGET_LAG_MISSED,
                                 "",
@@ -87,21 +85,29 @@ final class Alerts {
                                 "The view lags by " + lag.lagSeconds() + " s, and its target is " + lag.targetSeconds()
                                         + " s."),
                         0,
-                        incidents(lag.view()))
+                        incidents(view))
                 .toList();
     }
 
-    List<Database.Update> clearAll(TableName view) {
+    List<Database.Update> rename(KnownView view, TableName name) {
         return incidents(view).stream()
-                .flatMap(incident -> clear(incident, "The view was dropped or renamed."))
+                .map(incident -> Database.Update.of(
+                        "UPDATE quality.incidents SET view_name = ?, body = ?, view_id = ? WHERE id = ?",
+                        name.toString(),
+                        Json.write(new Incident(incident.alert().renamed(name), incident.standingBefore())),
+                        view.viewId(),
+                        incident.alert().id()))
                 .toList();
     }
 
-    void publish() {
-        deliver(
-                "kafka",
-                alert -> events.publish(Topics.ALERTS, alert.view().toString(), alert)
-                        .join());
+    List<Database.Update> clearAll(KnownView view) {
+        return incidents(view).stream()
+                .flatMap(incident -> clear(incident, "The view was dropped."))
+                .toList();
+    }
+
+    void publish(java.util.function.Consumer<Alert> topic) {
+        deliver("kafka", topic);
     }
 
     void callWebhook() {
@@ -134,7 +140,7 @@ final class Alerts {
     }
 
     private Stream<Database.Update> apply(
-            TableName view, Insights.Finding finding, long standingBefore, List<Incident> open) {
+            KnownView view, Insights.Finding finding, long standingBefore, List<Incident> open) {
         Optional<Incident> known = open.stream()
                 .filter(incident -> incident.alert().kind() == finding.kind()
                         && requireNonNullElse(incident.alert().constraint(), "").equals(finding.constraint()))
@@ -149,16 +155,17 @@ final class Alerts {
                 UUID.randomUUID().toString(),
                 finding.kind(),
                 Alert.State.Raised,
-                view,
+                view.view(),
                 finding.constraint().isEmpty() ? null : finding.constraint(),
                 finding.message(),
                 Instant.now());
         return Stream.concat(
                 Stream.of(Database.Update.of(
-                        "INSERT INTO quality.incidents VALUES (?, ?, ?)",
+                        "INSERT INTO quality.incidents VALUES (?, ?, ?, ?)",
                         alert.id(),
-                        view.toString(),
-                        Json.write(new Incident(alert, standingBefore)))),
+                        view.view().toString(),
+                        Json.write(new Incident(alert, standingBefore)),
+                        view.viewId())),
                 send(alert));
     }
 
@@ -183,7 +190,11 @@ final class Alerts {
                 });
     }
 
-    private List<Incident> incidents(TableName view) {
-        return database.read(Incident.class, "SELECT body FROM quality.incidents WHERE view_name = ?", view.toString());
+    private List<Incident> incidents(KnownView view) {
+        return database.read(
+                Incident.class,
+                "SELECT body FROM quality.incidents WHERE view_id = ? AND view_id <> '' OR view_id = '' AND view_name = ?",
+                view.viewId(),
+                view.view().toString());
     }
 }

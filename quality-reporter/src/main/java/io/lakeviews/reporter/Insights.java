@@ -8,11 +8,13 @@ import io.lakeviews.contracts.errors.SqlError;
 import io.lakeviews.contracts.errors.ViewError;
 import io.lakeviews.contracts.refresh.ConstraintCount;
 import io.lakeviews.contracts.refresh.Reason;
+import io.lakeviews.contracts.refresh.RefreshCounts;
 import io.lakeviews.contracts.refresh.RefreshPolicy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -36,6 +38,12 @@ final class Insights {
     /** Someone asked for these, so they are no news. */
     private static final Set<String> EXPECTED_FULL = Stream.of(
                     Reason.FIRST_BUILD, Reason.FULL_REQUESTED, Reason.POLICY_FULL)
+            .map(Reason::name)
+            .collect(toSet());
+
+    /** With these a view can grow although no source did. */
+    private static final Set<String> NO_NEW_DATA = Stream.of(
+                    Reason.DEFINITION_CHANGED, Reason.SETTINGS_CHANGED, Reason.VIEW_CHANGED_OUTSIDE)
             .map(Reason::name)
             .collect(toSet());
 
@@ -86,8 +94,16 @@ final class Insights {
                         .toList();
     }
 
-    /** Rates are among new rows, so a rebuild is compared only when it brings more violations than stood before. */
     private static Stream<Finding> spike(List<Outcome> worked, ConstraintCount rule, Map<String, Long> spikes) {
+        Long before = spikes.get(rule.name());
+        Stream<Finding> over = Stream.of(new Finding(
+                Alert.Kind.VIOLATION_SPIKE,
+                rule.name(),
+                false,
+                rule.name() + " is back to normal, with " + rule.standing() + " violations standing."));
+        if (before != null && rule.standing() <= before) {
+            return over;
+        }
         Outcome latest = worked.get(0);
         List<Outcome> earlier = worked.stream()
                 .skip(1)
@@ -95,40 +111,52 @@ final class Insights {
                 .toList();
         double[] rates = earlier.stream()
                 .filter(outcome -> outcome.counts().rowsProcessed() > 0)
-                .mapToDouble(outcome -> rate(outcome, outcome.rule(rule.name()).orElseThrow()))
+                .mapToDouble(outcome ->
+                        (double) outcome.rule(rule.name()).orElseThrow().violations()
+                                / outcome.counts().rowsProcessed())
                 .toArray();
         if (rates.length == 0) {
             return Stream.empty();
         }
         double usual = com.google.common.math.Quantiles.median().compute(rates);
-        boolean high = rate(latest, rule) > Math.max(SPIKE_FACTOR * usual, usual + SPIKE_MARGIN);
-        Long before = spikes.get(rule.name());
+        long violations = Outcome.newViolations(rule);
+        long rise =
+                rule.standing() - earlier.get(0).rule(rule.name()).orElseThrow().standing();
+        OptionalLong newRows = newRows(latest, violations, rise);
+        long rows = newRows.orElse(latest.counts().rowsProcessed());
+        double rate = (double) violations / Math.max(1, rows);
+        boolean high = rate > Math.max(SPIKE_FACTOR * usual, usual + SPIKE_MARGIN);
         if (before != null) {
-            boolean over = rule.standing() <= before || (latest.counts().rowsProcessed() > 0 && !high);
-            return over
-                    ? Stream.of(new Finding(
-                            Alert.Kind.VIOLATION_SPIKE,
-                            rule.name(),
-                            false,
-                            rule.name() + " is back to normal, with " + rule.standing() + " violations standing."))
-                    : Stream.empty();
+            return newRows.isPresent() && !high ? over : Stream.empty();
         }
-        boolean fresh = latest.policy() == RefreshPolicy.INCREMENTAL
-                || rule.standing()
-                        > earlier.get(0).rule(rule.name()).orElseThrow().standing();
-        return high && fresh && rule.violations() >= SPIKE_ROWS
+        return high && violations >= SPIKE_ROWS && (!latest.rechecked() || rise > 0)
                 ? Stream.of(new Finding(
                         Alert.Kind.VIOLATION_SPIKE,
                         rule.name(),
                         true,
                         String.format(
                                 Locale.ROOT,
-                                "%s is broken by %.1f%% of %d new rows, and usually by %.1f%%.",
+                                "%s is broken by %.1f%% of %d %s, and usually by %.1f%%.",
                                 rule.name(),
-                                100 * rate(latest, rule),
-                                latest.counts().rowsProcessed(),
+                                100 * rate,
+                                rows,
+                                newRows.isPresent() ? "new rows" : "rows for the first time",
                                 100 * usual)))
                 : Stream.empty();
+    }
+
+    /**
+     * The size of the batch that the refresh brought, if it brought one. A full refresh does not tell new rows from old,
+     * so its batch is known only where it looks like an append: the result grew, and no violation left it.
+     */
+    private static OptionalLong newRows(Outcome latest, long violations, long rise) {
+        RefreshCounts counts = latest.counts();
+        long rows = latest.rechecked()
+                ? counts.rowsAdded() - counts.rowsRemoved() + latest.newlyDropped()
+                : counts.rowsProcessed();
+        boolean known = !latest.rechecked()
+                || (rise == violations && rows >= violations && !NO_NEW_DATA.contains(latest.reason()));
+        return known && rows > 0 ? OptionalLong.of(rows) : OptionalLong.empty();
     }
 
     private static Stream<Finding> wentFull(List<Outcome> worked) {
@@ -172,9 +200,5 @@ final class Insights {
                         slow > 0,
                         "The last refresh took " + times.get(0) + " ms, and the usual one " + Math.round(usual)
                                 + " ms."));
-    }
-
-    private static double rate(Outcome outcome, ConstraintCount rule) {
-        return (double) rule.violations() / Math.max(1, outcome.counts().rowsProcessed());
     }
 }

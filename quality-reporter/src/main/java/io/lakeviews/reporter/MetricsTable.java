@@ -1,6 +1,5 @@
 package io.lakeviews.reporter;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
 
 import io.delta.kernel.Operation;
@@ -45,19 +44,6 @@ import org.apache.hadoop.conf.Configuration;
 
 /** Each lakehouse's {@code dbo.sys_dq_metrics}: a row a refresh, with Fabric's columns. */
 final class MetricsTable {
-    static final String WRITER = "lakeviews-quality-reporter";
-
-    /**
-     * {@code place} grows with each row of one {@code writer}, which is a run of the reporter. The table records the last
-     * place that it has of each writer, so no row is appended twice.
-     */
-    record Pending(String writer, long place, Outcome outcome) {
-        Pending {
-            // The first release had one writer.
-            writer = requireNonNullElse(writer, WRITER);
-        }
-    }
-
     private record Field(String name, DataType type, Function<Outcome, Object> value) {}
 
     private static final List<Field> FIELDS = List.of(
@@ -71,7 +57,7 @@ final class MetricsTable {
                     "RefreshPolicy",
                     StringType.STRING,
                     outcome -> outcome.policy() == null
-                            ? "Failed"
+                            ? outcome.status()
                             : outcome.policy().label()),
             new Field(
                     "RefreshDate", DateType.DATE, outcome -> (int) outcome.day().toEpochDay()),
@@ -113,8 +99,8 @@ final class MetricsTable {
         return settings;
     }
 
-    /** The rows are in the order of their places. */
-    void append(String writer, List<Pending> rows) {
+    /** The rows are in the order of their places. Those that the table has from this writer are left out. */
+    void append(String writer, List<MetricsQueue.Pending> rows) {
         rows.stream()
                 .collect(groupingBy(row -> Lake.metricsTable(row.outcome().view())))
                 .forEach((name, some) -> {
@@ -128,7 +114,7 @@ final class MetricsTable {
                 });
     }
 
-    private void append(Path location, String writer, List<Pending> pending) throws IOException {
+    private void append(Path location, String writer, List<MetricsQueue.Pending> pending) throws IOException {
         Disk.prepareFolder(DeltaLogFiles.log(location));
         Table table = Table.forPath(kernel, location.toString());
         boolean exists = DeltaLogFiles.head(location, SourceHead.MISSING).version() >= 0;
@@ -139,7 +125,7 @@ final class MetricsTable {
                 : 0;
         List<Outcome> rows = pending.stream()
                 .filter(row -> row.place() > done)
-                .map(Pending::outcome)
+                .map(MetricsQueue.Pending::outcome)
                 .toList();
         if (rows.isEmpty()) {
             return;

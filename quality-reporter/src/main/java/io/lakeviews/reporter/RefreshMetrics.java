@@ -1,68 +1,90 @@
 package io.lakeviews.reporter;
 
-import io.lakeviews.contracts.names.TableName;
+import com.google.common.collect.HashBasedTable;
+import com.google.common.collect.Table;
 import io.lakeviews.contracts.refresh.ConstraintCount;
 import io.lakeviews.support.Metrics;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import org.eclipse.microprofile.metrics.MetricRegistry;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 import org.eclipse.microprofile.metrics.Tag;
 
-/** Turns refreshes into metrics. */
+/** Turns refreshes into metrics. Not thread-safe. */
 final class RefreshMetrics {
-    private static final String STANDING = "mlv_constraint_standing_violations";
+    /** A counter, with its labels beside the view's name. */
+    private record Series(String name, List<Tag> labels) {}
 
-    private final Map<List<Tag>, Long> standing = new ConcurrentHashMap<>();
+    /** Both are by view id, so that they can go on under a new name. */
+    private final Table<String, Series, Long> counters = HashBasedTable.create();
 
-    void record(Outcome outcome) {
-        MetricRegistry registry = Metrics.registry();
-        Tag view = Metrics.view(outcome.view());
+    private final Table<String, List<Tag>, AtomicLong> standing = HashBasedTable.create();
+
+    void record(KnownView view, Outcome outcome) {
         Tag policy = new Tag(
                 "policy", outcome.policy() == null ? "none" : outcome.policy().label());
-        registry.counter(
-                        "mlv_refreshes",
-                        view,
-                        policy,
-                        new Tag("status", outcome.policy() == null ? "Failed" : "Completed"),
-                        new Tag("reason", outcome.reason()))
-                .inc();
-        registry.timer("mlv_refresh_duration", view, policy).update(Duration.ofMillis(outcome.durationMillis()));
-        registry.counter("mlv_rows_processed", view).inc(outcome.counts().rowsProcessed());
-        registry.counter("mlv_rows_dropped", view).inc(outcome.counts().rowsDropped());
-        registry.counter("mlv_files_processed", view).inc(outcome.counts().filesProcessed());
-        outcome.counts()
-                .constraints()
-                .forEach(rule -> registry.counter("mlv_constraint_violations", tags(outcome, rule))
-                        .inc(rule.violations()));
-        if (outcome.policy() != null) {
-            showStanding(outcome);
-        }
-    }
-
-    void showStanding(Outcome outcome) {
-        // A rule that the view has lost stands at nothing.
-        standing.keySet()
-                .removeIf(key -> key.contains(Metrics.view(outcome.view()))
-                        && outcome.rule(key.get(1).getTagValue()).isEmpty());
+        add(
+                view,
+                "mlv_refreshes",
+                List.of(policy, new Tag("status", outcome.status()), new Tag("reason", outcome.reason())),
+                1);
+        Metrics.registry()
+                .timer("mlv_refresh_duration", tags(view, List.of(policy)))
+                .update(Duration.ofMillis(outcome.durationMillis()));
+        add(view, "mlv_rows_processed", List.of(), outcome.counts().rowsProcessed());
+        add(view, "mlv_rows_dropped", List.of(), outcome.newlyDropped());
+        add(view, "mlv_files_processed", List.of(), outcome.counts().filesProcessed());
         for (ConstraintCount rule : outcome.counts().constraints()) {
-            Tag[] tags = tags(outcome, rule);
-            standing.put(List.of(tags), rule.standing());
-            Metrics.registry().gauge(STANDING, () -> standing.getOrDefault(List.of(tags), 0L), tags);
+            add(view, "mlv_constraint_violations", labels(rule), Outcome.newViolations(rule));
+        }
+        showStanding(view);
+    }
+
+    void showStanding(KnownView view) {
+        Map<List<Tag>, AtomicLong> gauges = standing.row(view.viewId());
+        // A rule that the view has lost stands at nothing.
+        gauges.forEach((labels, gauge) -> {
+            if (view.counts().constraints().stream().map(RefreshMetrics::labels).noneMatch(labels::equals)) {
+                gauge.set(0);
+            }
+        });
+        for (ConstraintCount rule : view.counts().constraints()) {
+            AtomicLong gauge = gauges.computeIfAbsent(labels(rule), labels -> new AtomicLong());
+            gauge.set(rule.standing());
+            Metrics.registry().gauge("mlv_constraint_standing_violations", gauge::get, tags(view, labels(rule)));
         }
     }
 
-    private static Tag[] tags(Outcome outcome, ConstraintCount rule) {
-        return new Tag[] {
-            Metrics.view(outcome.view()),
-            new Tag("constraint", rule.name()),
-            new Tag("action", rule.action().name())
-        };
+    void rename(KnownView before, KnownView after) {
+        Map<Series, Long> counted = Map.copyOf(counters.row(before.viewId()));
+        forget(before);
+        counted.forEach((series, count) -> add(after, series.name(), series.labels(), count));
+        showStanding(after);
     }
 
-    void forget(TableName view) {
-        Metrics.forget(view, name -> !name.equals("mlv_view_lag_seconds"));
-        standing.keySet().removeIf(tags -> tags.contains(Metrics.view(view)));
+    void forget(KnownView view) {
+        // Otherwise any series under its name are another view's.
+        if (counters.containsRow(view.viewId()) || standing.containsRow(view.viewId())) {
+            Metrics.forget(view.view(), name -> !name.equals("mlv_view_lag_seconds"));
+        }
+        counters.row(view.viewId()).clear();
+        standing.row(view.viewId()).clear();
+    }
+
+    private void add(KnownView view, String name, List<Tag> labels, long amount) {
+        counters.row(view.viewId()).merge(new Series(name, labels), amount, Long::sum);
+        Metrics.registry().counter(name, tags(view, labels)).inc(amount);
+    }
+
+    private static List<Tag> labels(ConstraintCount rule) {
+        return List.of(
+                new Tag("constraint", rule.name()),
+                new Tag("action", rule.action().name()));
+    }
+
+    private static Tag[] tags(KnownView view, List<Tag> labels) {
+        return Stream.concat(Stream.of(Metrics.view(view.view())), labels.stream())
+                .toArray(Tag[]::new);
     }
 }

@@ -74,7 +74,7 @@ class InsightsTest {
     }
 
     private List<Alert.Kind> judge(RefreshPolicy policy, String reason, long millis, RefreshCounts counts) {
-        history.add(0, new Outcome(TableName.parse("v"), "id", Instant.EPOCH, millis, policy, reason, counts));
+        history.add(0, new Outcome(TableName.parse("v"), "id", Instant.EPOCH, millis, policy, reason, counts, false));
         return Insights.of(history, Map.of()).stream()
                 .filter(Insights.Finding::holds)
                 .map(Insights.Finding::kind)

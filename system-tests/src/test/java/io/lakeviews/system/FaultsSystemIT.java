@@ -9,6 +9,7 @@ import io.lakeviews.contracts.api.Run;
 import io.lakeviews.contracts.api.ViewStatus;
 import io.lakeviews.contracts.changes.SourceHead;
 import io.lakeviews.contracts.engine.Verification;
+import io.lakeviews.contracts.refresh.ConstraintCount;
 import io.lakeviews.contracts.refresh.RefreshOutcome;
 import io.lakeviews.contracts.refresh.SourceVersion;
 import io.lakeviews.lake.DeltaLogFiles;
@@ -119,6 +120,10 @@ class FaultsSystemIT {
         long violations = commits.stream()
                 .mapToLong(commit -> commit.outcome().counts().totalViolations())
                 .sum();
+        long firstTime = commits.stream()
+                .flatMap(commit -> commit.outcome().counts().constraints().stream())
+                .mapToLong(ConstraintCount::newViolations)
+                .sum();
         String standing =
                 fleet.lakehouse().sql("SELECT count(*) FROM t WHERE id % 7 = 0").get(0);
         assertThat(commits).extracting(ViewCommit::commandId).doesNotHaveDuplicates();
@@ -126,7 +131,7 @@ class FaultsSystemIT {
             JsonNode rule = fleet.reporter()
                     .get("/api/quality?view=clean", JsonNode.class)
                     .at("/rules/0");
-            assertThat(rule.path("violations") + " " + rule.path("standing")).isEqualTo(violations + " " + standing);
+            assertThat(rule.path("violations") + " " + rule.path("standing")).isEqualTo(firstTime + " " + standing);
             assertThat(fleet.lakehouse().sql("SELECT sum(TotalViolations) FROM sys_dq_metrics WHERE MLVName = 'clean'"))
                     .containsExactly("" + violations);
         });

@@ -90,15 +90,17 @@ class SeparateServicesSystemIT {
         PROCESSES.set(1, new LocalServer(Checkout.LAUNCHER, home, replaying, "--port", "0", "--service", "reporter"));
         reporter = PROCESSES.get(1).awaitReady();
         String standing = house.sql("SELECT count(*) FROM t WHERE id % 2 = 0").get(0);
-        // 5 at first, 1 appended and 5 in the rebuild.
+        // 5 at first and 1 appended. The rebuild checks 5 of them again, which only the table counts.
         await().untilAsserted(() -> assertThat(reporter.get("/api/quality?view=counted.dbo.v", JsonNode.class)
                         .path("rules"))
                 .extracting(rule ->
                         rule.path("constraint").asText() + " " + rule.path("violations") + " " + rule.path("standing"))
-                .containsExactly("odd 11 " + standing, "small 1 0"));
+                .containsExactly("odd 6 " + standing, "small 1 0"));
         await().ignoreExceptions()
                 .untilAsserted(() -> assertThat(house.sql("SELECT count(*), sum(TotalViolations) FROM sys_dq_metrics"))
                         .containsExactly("5,12"));
+        assertThat(house.sql("REFRESH MATERIALIZED LAKE VIEW v FULL; SELECT count(*) FROM sys_dq_metrics"))
+                .containsExactly("6");
     }
 
     @Test

@@ -15,6 +15,7 @@ import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -78,6 +79,13 @@ public class MetricsBarrier {
             if (sync.stage() != MetricsSync.Stage.BEGUN) {
                 answers.written().complete(sync.stage() == MetricsSync.Stage.WRITTEN);
             }
+        }
+    }
+
+    /** A mention that is no read of the table costs only the wait. */
+    public void awaitIfNamedIn(String sql) {
+        if (sql.toLowerCase(Locale.ROOT).contains(Lake.METRICS_TABLE)) {
+            await();
         }
     }
 

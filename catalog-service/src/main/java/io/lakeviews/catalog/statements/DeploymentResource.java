@@ -2,6 +2,7 @@ package io.lakeviews.catalog.statements;
 
 import io.lakeviews.contracts.api.Deployment;
 import io.lakeviews.contracts.errors.LakeviewsException;
+import io.lakeviews.contracts.json.Json;
 import io.lakeviews.contracts.names.NameContext;
 import io.lakeviews.support.http.Caller;
 import io.lakeviews.support.http.Errors;
@@ -33,14 +34,14 @@ public class DeploymentResource {
     @POST
     @Path("plan")
     public Deployment.Reply plan(@Nullable Deployment body) {
-        return reply(new DeploymentPlan(parts, Errors.required(body, "a JSON body")));
+        return reply(planned(body));
     }
 
     /** Stops at a view whose data fails its build. The steps before it stay. */
     @POST
     @Path("apply")
     public synchronized Deployment.Reply apply(@Nullable Deployment body, RoutingContext request) {
-        DeploymentPlan plan = new DeploymentPlan(parts, Errors.required(body, "a JSON body"));
+        DeploymentPlan plan = planned(body);
         if (!reply(plan).succeeded()) {
             return new Deployment.Reply(reply(plan).steps().stream()
                     .filter(step -> step.action() == Deployment.Action.broken)
@@ -69,6 +70,12 @@ public class DeploymentResource {
             }
         }
         return new Deployment.Reply(done);
+    }
+
+    private DeploymentPlan planned(@Nullable Deployment body) {
+        Deployment deployment = Errors.required(body, "a JSON body");
+        parts.metricsTable().awaitIfNamedIn(Json.write(deployment));
+        return new DeploymentPlan(parts, deployment);
     }
 
     private static Deployment.Reply reply(DeploymentPlan plan) {

@@ -13,11 +13,9 @@ import io.lakeviews.contracts.names.NameContext;
 import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.contracts.refresh.RefreshCommand;
 import io.lakeviews.contracts.views.ViewProperties;
-import io.lakeviews.lake.Lake;
 import io.lakeviews.support.http.Caller;
 import java.nio.file.Files;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -63,9 +61,7 @@ final class SqlSession extends ViewSqlBaseVisitor<SqlResult> {
 
     private Script.Statement prepared(Script.Statement written) {
         Script.Statement statement = Script.withVariables(written, settings);
-        if (statement.text().toLowerCase(Locale.ROOT).contains(Lake.METRICS_TABLE)) {
-            parts.metricsTable().await();
-        }
+        parts.metricsTable().awaitIfNamedIn(statement.text());
         return statement;
     }
 

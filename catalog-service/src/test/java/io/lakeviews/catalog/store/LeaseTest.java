@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Test;
 class LeaseTest {
     private static final URI FIRST = URI.create("http://first");
 
-    private record Settings(
+    record Settings(
             String lake,
             URI address,
             String token,

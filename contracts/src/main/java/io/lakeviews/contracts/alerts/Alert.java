@@ -31,6 +31,10 @@ public record Alert(
         Cleared
     }
 
+    public Alert renamed(TableName name) {
+        return new Alert(id, kind, state, name, constraint, message, at);
+    }
+
     public Alert cleared(String why, Instant now) {
         return new Alert(id, kind, State.Cleared, view, constraint, why, now);
     }

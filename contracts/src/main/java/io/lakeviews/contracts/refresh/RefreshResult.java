@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param outcome absent on failure, and for a drop
  * @param failure its message may show a row, so it does not belong in logs
  * @param failedConstraints the FAIL rules that stopped the refresh
+ * @param pins the command's. The first release did not send them
+ * @param renamedTo for a rename, the new name. The first release did not send it
  */
 public record RefreshResult(
         String commandId,
@@ -23,7 +25,54 @@ public record RefreshResult(
         long durationMillis,
         @Nullable RefreshOutcome outcome,
         @Nullable Failure failure,
-        List<String> failedConstraints) {
+        List<String> failedConstraints,
+        @Nullable List<SourcePin> pins,
+        @Nullable TableName renamedTo) {
+    public RefreshResult(
+            String commandId,
+            String viewId,
+            TableName name,
+            RefreshCommand.Action action,
+            RefreshCommand.Cause cause,
+            Instant startedAt,
+            long durationMillis,
+            @Nullable RefreshOutcome outcome,
+            @Nullable Failure failure,
+            List<String> failedConstraints) {
+        this(
+                commandId,
+                viewId,
+                name,
+                action,
+                cause,
+                startedAt,
+                durationMillis,
+                outcome,
+                failure,
+                failedConstraints,
+                null,
+                null);
+    }
+
+    /** With what the reporter, which sees no commands, needs to know of this one. */
+    public RefreshResult answering(RefreshCommand command) {
+        return new RefreshResult(
+                commandId,
+                viewId,
+                name,
+                action,
+                cause,
+                startedAt,
+                durationMillis,
+                outcome,
+                failure,
+                failedConstraints,
+                command.pins(),
+                action == RefreshCommand.Action.RENAME && command.definition() != null
+                        ? command.definition().name()
+                        : null);
+    }
+
     /** For a command that never ran. */
     public static RefreshResult failed(RefreshCommand command, Failure failure) {
         return new RefreshResult(

@@ -54,11 +54,10 @@ final class CommandRunner {
 
     private void run(RefreshCommand command) {
         try {
-            reporter.accept(
-                    isCancelled(command)
-                            ? RefreshResult.failed(
-                                    command, Failure.of(CommonError.CANCELLED, "The refresh was cancelled."))
-                            : engine.get().execute(command));
+            RefreshResult result = isCancelled(command)
+                    ? RefreshResult.failed(command, Failure.of(CommonError.CANCELLED, "The refresh was cancelled."))
+                    : engine.get().execute(command);
+            reporter.accept(result.answering(command));
         } finally {
             release(command);
         }
