@@ -52,8 +52,12 @@ public final class Database implements AutoCloseable {
                     CommonError.UNAVAILABLE,
                     "The database cannot be opened. Check that it is running, and mlv.server.database-url, -user and -password.");
         }
+        // A migration of a long history outlasts the time limits of the pool's connections.
         Flyway.configure()
-                .dataSource(pool)
+                .dataSource(
+                        config.databaseUrl(),
+                        config.databaseUser().orElse(null),
+                        config.databasePassword().orElse(null))
                 .schemas(schema)
                 .locations("classpath:db/" + schema)
                 .failOnMissingLocations(true)
