@@ -9,6 +9,7 @@ import io.lakeviews.lake.remote.RemoteObjects;
 import io.lakeviews.lake.remote.RemotePath;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
@@ -16,6 +17,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
 
@@ -56,7 +58,22 @@ public final class Disk {
 
     public static void createFolder(Path folder) {
         if (!Files.isDirectory(folder)) {
+            Optional<Path> parent =
+                    Optional.ofNullable(folder.toAbsolutePath().getParent()).filter(place -> !Places.isRemote(place));
+            parent.ifPresent(Disk::createFolder);
             unchecked(() -> Files.createDirectories(folder));
+            parent.ifPresent(Disk::sync);
+        }
+    }
+
+    /** Makes the names in a folder survive a power cut. Syncing a file keeps only its bytes. */
+    public static void sync(Path folder) {
+        if (!Places.isRemote(folder)) {
+            try (FileChannel names = FileChannel.open(folder)) {
+                names.force(true);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
         }
     }
 
@@ -128,6 +145,7 @@ public final class Disk {
                 delete(to);
             }
             unchecked(() -> Files.move(from, to, StandardCopyOption.ATOMIC_MOVE));
+            sync(requireNonNull(to.getParent()));
             return;
         }
         Path log = DeltaLogFiles.log(from);

@@ -1,5 +1,7 @@
 package io.lakeviews.lake;
 
+import static java.util.Objects.requireNonNull;
+
 import io.delta.storage.HadoopFileSystemLogStore;
 import io.lakeviews.contracts.errors.CommonError;
 import io.lakeviews.contracts.errors.LakeviewsException;
@@ -108,9 +110,7 @@ public final class ExclusiveLogStore extends HadoopFileSystemLogStore {
         } finally {
             Files.deleteIfExists(temporary);
         }
-        try (FileChannel folder = FileChannel.open(file.toAbsolutePath().getParent())) {
-            folder.force(true);
-        }
+        Disk.sync(requireNonNull(file.toAbsolutePath().getParent()));
     }
 
     private static void replace(Path file, byte[] content) throws IOException {

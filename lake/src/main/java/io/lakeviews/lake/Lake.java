@@ -27,6 +27,7 @@ public final class Lake {
 
     private static final Pattern IS_ID = Pattern.compile(ID);
     private static final String HIDDEN = "_lakeviews";
+    private static final String FOLDER_ID = "folder-";
     private static final String SUFFIX = ".Lakehouse";
 
     /** The names of a workspace, a lakehouse, and Tables or Files. */
@@ -46,7 +47,7 @@ public final class Lake {
 
     /** The id under which a plain folder under Tables is loaded. */
     public static String folderId(TableName name) {
-        return "folder-" + UUID.nameUUIDFromBytes(name.toString().getBytes(UTF_8));
+        return FOLDER_ID + UUID.nameUUIDFromBytes(name.toString().getBytes(UTF_8));
     }
 
     /** The table in which the refreshes of that view are recorded. */
@@ -105,15 +106,21 @@ public final class Lake {
 
     /** The folder that holds the hidden tables of one view or plain folder. OneLake takes it only under Files. */
     public Path hidden(TableName owner, String id) {
-        return lakehouse(NameContext.of(owner))
-                .resolve(root instanceof RemotePath remote && remote.store().isOneLake() ? "Files/" + HIDDEN : HIDDEN)
-                .resolve(Identifiers.checked(id));
+        return hiddenIn(lakehouse(NameContext.of(owner))).resolve(Identifiers.checked(id));
+    }
+
+    /** The hidden folders of all plain folders that were ever read. OneLake lists no workspaces, so one is named. */
+    public List<Path> folderCopies(String workspace) {
+        return workspaces(workspace)
+                .flatMap(Lake::folders)
+                .flatMap(house -> Disk.children(hiddenIn(house)).stream())
+                .filter(folder -> name(folder).startsWith(FOLDER_ID))
+                .toList();
     }
 
     /** The folders under Tables that are no shortcuts. OneLake lists no workspaces, so one is named. */
     public List<TableName> tables(String workspace) {
-        return Stream.concat(folders(root), Stream.of(child(root, workspace)))
-                .distinct()
+        return workspaces(workspace)
                 .flatMap(space -> folders(space)
                         .flatMap(house -> folders(child(house, "Tables"))
                                 .flatMap(schema -> folders(schema)
@@ -123,6 +130,15 @@ public final class Lake {
                                                 name(schema),
                                                 name(table))))))
                 .toList();
+    }
+
+    private Stream<Path> workspaces(String named) {
+        return Stream.concat(folders(root), Stream.of(child(root, named))).distinct();
+    }
+
+    private Path hiddenIn(Path lakehouse) {
+        return lakehouse.resolve(
+                root instanceof RemotePath remote && remote.store().isOneLake() ? "Files/" + HIDDEN : HIDDEN);
     }
 
     private static Stream<Path> folders(Path parent) {

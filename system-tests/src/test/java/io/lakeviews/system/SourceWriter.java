@@ -102,7 +102,7 @@ final class SourceWriter implements AutoCloseable {
 
     /** As a subquery. */
     synchronized String rowsAt(TableVersion version) {
-        return history.get(version).stream()
+        return history.get(new TableVersion(version.tableId(), version.version())).stream()
                 .map(String::valueOf)
                 .collect(joining(",", "(SELECT id, grp, amount FROM pool WHERE batch IN (", "))"));
     }

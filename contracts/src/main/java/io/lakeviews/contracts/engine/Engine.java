@@ -46,6 +46,9 @@ public interface Engine extends AutoCloseable {
     /** The views in the lake. The context's workspace is searched even where workspaces cannot be listed. */
     List<StoredView> stored(NameContext context);
 
+    /** Frees the storage of deleted data, also in views that do not refresh. It can take long. */
+    SqlResult tidy(TidyRequest request);
+
     /** Opens Spark Connect, until the engine is closed. */
     void serveNotebooks(NotebookAccess access);
 

@@ -1,4 +1,17 @@
 package io.lakeviews.contracts.refresh;
 
-/** One state of one Delta table. The id tells a table from another made later at the same path. */
-public record TableVersion(String tableId, long version) {}
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One state of one Delta table.
+ *
+ * @param tableId tells a table from another made later at the same path
+ * @param commit tells the version from another of its number, written after a restore from a backup. The first
+ *     release did not record it
+ */
+public record TableVersion(
+        String tableId, long version, @Nullable String commit) {
+    public TableVersion(String tableId, long version) {
+        this(tableId, version, null);
+    }
+}

@@ -19,6 +19,7 @@ import io.lakeviews.contracts.engine.ShortcutRequest;
 import io.lakeviews.contracts.engine.SqlRequest;
 import io.lakeviews.contracts.engine.SqlResult;
 import io.lakeviews.contracts.engine.StoredView;
+import io.lakeviews.contracts.engine.TidyRequest;
 import io.lakeviews.contracts.engine.Verification;
 import io.lakeviews.contracts.engine.ViewRequest;
 import io.lakeviews.contracts.errors.ErrorCategory;
@@ -35,6 +36,7 @@ import io.lakeviews.contracts.refresh.RefreshResult;
 import io.lakeviews.contracts.refresh.TableVersion;
 import io.lakeviews.contracts.views.ViewDefinition;
 import io.lakeviews.engine.delta.DeltaTables;
+import io.lakeviews.engine.delta.FabricProperties;
 import io.lakeviews.engine.files.Folder;
 import io.lakeviews.engine.files.Landings;
 import io.lakeviews.engine.notebooks.ConnectServer;
@@ -43,6 +45,7 @@ import io.lakeviews.engine.plan.ViewQuery;
 import io.lakeviews.engine.refresh.ConstraintViolation;
 import io.lakeviews.engine.refresh.EngineParts;
 import io.lakeviews.engine.refresh.Maintenance;
+import io.lakeviews.engine.refresh.Tidying;
 import io.lakeviews.engine.refresh.ViewAnalyzer;
 import io.lakeviews.engine.refresh.ViewHome;
 import io.lakeviews.engine.refresh.ViewLifecycle;
@@ -69,6 +72,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -115,6 +119,7 @@ public final class SparkEngine implements Engine {
             .build());
 
     public SparkEngine(Lake lake, Sessions sessions) {
+        FabricProperties.register();
         DeltaTables tables = new DeltaTables(LocalDisk.hadoop());
         Scanner scanner = new Scanner(sessions.root(), sessions.operatorSettings());
         List<Path> roots = Places.allOf(EngineSetting.SHORTCUT_ROOTS.in(sessions.operatorSettings()));
@@ -229,6 +234,19 @@ public final class SparkEngine implements Engine {
     @Override
     public List<StoredView> stored(NameContext context) {
         return answer(() -> lifecycle.stored(context.workspace()));
+    }
+
+    @Override
+    public SqlResult tidy(TidyRequest request) {
+        new Tidying(
+                        parts,
+                        landings,
+                        upkeep,
+                        (id, step) -> CompletableFuture.supplyAsync(
+                                        () -> exclusively(id, step::getAsBoolean), maintenance)
+                                .join())
+                .run(request);
+        return SqlResult.EMPTY;
     }
 
     @Override

@@ -34,6 +34,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
+import org.apache.commons.io.file.PathUtils;
 
 /** A lakehouse, driven through the engine's own interface. */
 public final class TestLake {
@@ -69,6 +70,16 @@ public final class TestLake {
 
     public Path path(String table) {
         return TestSpark.lake().table(context.resolve(table));
+    }
+
+    /** Copies the table's folder, and gives what puts that copy back. */
+    public Runnable backUp(String table) {
+        Path copy = TestSpark.outside().resolveSibling("backup-" + SEQUENCE.incrementAndGet());
+        Disk.unchecked(() -> PathUtils.copyDirectory(path(table), copy));
+        return () -> {
+            Disk.delete(path(table));
+            Disk.unchecked(() -> PathUtils.copyDirectory(copy, path(table)));
+        };
     }
 
     public Path file(String path, String content) {
@@ -111,6 +122,7 @@ public final class TestLake {
         public List<String> partitioning = List.of();
         public List<TableVersion> stillRead = List.of();
         public Map<String, String> options;
+        public RefreshCommand.Cause cause = RefreshCommand.Cause.REQUEST;
         public String name;
         public String query;
 
@@ -162,7 +174,7 @@ public final class TestLake {
                     id,
                     sequence,
                     action,
-                    RefreshCommand.Cause.REQUEST,
+                    cause,
                     context.resolve(name),
                     definition(),
                     Map.copyOf(properties),

@@ -8,6 +8,7 @@ import io.lakeviews.contracts.engine.ShortcutRequest;
 import io.lakeviews.contracts.engine.SqlRequest;
 import io.lakeviews.contracts.engine.SqlResult;
 import io.lakeviews.contracts.engine.StoredView;
+import io.lakeviews.contracts.engine.TidyRequest;
 import io.lakeviews.contracts.engine.Verification;
 import io.lakeviews.contracts.engine.ViewRequest;
 import io.lakeviews.contracts.errors.LakeviewsException;
@@ -90,6 +91,12 @@ public class EngineResource {
     @Path("stored")
     public List<StoredView> stored(NameContext context) {
         return host.engine().stored(context);
+    }
+
+    @POST
+    @Path("tidy")
+    public SqlResult tidy(TidyRequest request) {
+        return host.engine().tidy(request);
     }
 
     @POST

@@ -1,13 +1,20 @@
 package io.lakeviews.engine.delta;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.lakeviews.contracts.json.Json;
+import io.lakeviews.contracts.refresh.TableVersion;
+import io.lakeviews.engine.spark.Plans;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.apache.spark.sql.delta.actions.Metadata;
 import org.apache.spark.sql.delta.actions.Protocol;
@@ -17,8 +24,10 @@ public final class Commit {
     private final Path table;
     private final Optional<TableState> base;
     private final long now = System.currentTimeMillis();
+    private final String id = UUID.randomUUID().toString();
     private final List<ObjectNode> actions = new ArrayList<>();
     private final List<String> lines = new ArrayList<>();
+    private final Set<Path> folders = new HashSet<>();
 
     /** {@code operation} is what DESCRIBE HISTORY shows. */
     public Commit(Path table, Optional<TableState> base, String operation) {
@@ -29,6 +38,7 @@ public final class Commit {
                 .put("operation", operation)
                 .put("isBlindAppend", false)
                 .put("engineInfo", "Lakeviews")
+                .put("txnId", id)
                 .putObject("operationParameters");
     }
 
@@ -42,6 +52,11 @@ public final class Commit {
 
     public long version() {
         return base.map(state -> state.version() + 1).orElse(0L);
+    }
+
+    /** The state that it will make of the table with this id. */
+    public TableVersion result(String tableId) {
+        return new TableVersion(tableId, version(), id);
     }
 
     /** Writes whichever of the two differs from the base. */
@@ -72,6 +87,11 @@ public final class Commit {
         return this;
     }
 
+    /** Those in which it names new files. */
+    Set<Path> folders() {
+        return folders;
+    }
+
     List<String> lines() {
         return Stream.concat(actions.stream().map(ObjectNode::toString), lines.stream())
                 .toList();
@@ -87,6 +107,12 @@ public final class Commit {
                     .put("stats", file.stats());
         }
         change.changeFiles().forEach(file -> file("cdc", file, false));
+        for (DataFile file : Plans.concat(change.added(), change.changeFiles())) {
+            folders.add(requireNonNull(file.location(table).getParent()));
+            if (file.deleted() != null) {
+                folders.add(table);
+            }
+        }
         return this;
     }
 

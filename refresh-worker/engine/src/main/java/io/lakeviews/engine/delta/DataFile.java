@@ -5,7 +5,9 @@ import java.io.Serializable;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,6 +60,32 @@ public record DataFile(
     public Path location(Path table) {
         URI uri = URI.create(path);
         return uri.isAbsolute() ? Places.of(uri) : table.resolve(uri.getPath());
+    }
+
+    /** Whether its path leads to it from anywhere, and not from the table's folder. */
+    boolean isAbsolute() {
+        return path.startsWith("/")
+                || (path.indexOf(':') >= 0 && URI.create(path).isAbsolute());
+    }
+
+    /** The same for each spelling of an absolute path, such as {@code /x/a} and {@code file:///x/a}. */
+    public String key(Path table) {
+        return isAbsolute() ? location(table).normalize().toString() : path;
+    }
+
+    /** Whether the same rows are hidden. Delta knows a vector by where it is stored. */
+    boolean hasVectorOf(DataFile other) {
+        if (deleted == null || other.deleted == null) {
+            return Objects.equals(deleted, other.deleted);
+        }
+        return deleted.pathOrInlineDv().equals(other.deleted.pathOrInlineDv())
+                && Objects.equals(deleted.offset(), other.deleted.offset());
+    }
+
+    static Map<String, DataFile> byKey(Path table, Collection<DataFile> files) {
+        Map<String, DataFile> byKey = new LinkedHashMap<>();
+        files.forEach(file -> byKey.put(file.key(table), file));
+        return byKey;
     }
 
     public static long liveRows(Collection<DataFile> files) {

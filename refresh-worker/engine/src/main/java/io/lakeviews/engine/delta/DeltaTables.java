@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.lakeviews.contracts.changes.SourceHead;
+import io.lakeviews.contracts.refresh.TableVersion;
 import io.lakeviews.lake.DeltaLogFiles;
 import io.lakeviews.lake.Disk;
 import io.lakeviews.lake.ExclusiveLogStore;
@@ -21,6 +22,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 
 /** Reads Delta logs. Recent states are kept, so following a table costs one small file a commit. Thread-safe. */
@@ -71,17 +73,33 @@ public final class DeltaTables {
             return nearest.getValue();
         }
         if (nearest == null || version - nearest.getKey() > MAX_REPLAY) {
-            return keep(kernel.load(table, version, stamp(table, version)));
+            return keep(load(table, version));
         }
         TableState state = nearest.getValue();
         while (state.version() < version) {
             LogEntry entry = entry(table, state.version() + 1);
             // Kernel refuses a protocol that it cannot read.
-            state = entry.protocol().isPresent()
-                    ? kernel.load(table, state.version() + 1, entry.stamp())
-                    : state.after(entry);
+            state = entry.protocol().isPresent() ? load(table, state.version() + 1) : state.after(entry);
         }
         return keep(state);
+    }
+
+    /**
+     * Whether the table has come to this state by way of that version. It has not if it was recreated, or restored from
+     * a backup that lacks the version. A version that has expired from the log gets the benefit of the doubt.
+     */
+    public boolean descendsFrom(TableState table, TableVersion earlier) {
+        if (!table.metadata().id().equals(earlier.tableId()) || table.version() < earlier.version()) {
+            return false;
+        }
+        try {
+            return earlier.commit() == null
+                    || earlier.commit()
+                            .equals((table.version() == earlier.version() ? table : at(table.root(), earlier.version()))
+                                    .commit());
+        } catch (HistoryUnavailableException e) {
+            return true;
+        }
     }
 
     /** Throws {@link HistoryUnavailableException} if the commit has expired. */
@@ -107,6 +125,7 @@ public final class DeltaTables {
         long version = commit.version();
         List<String> lines = commit.lines();
         Disk.prepareFolder(DeltaLogFiles.log(table));
+        commit.folders().forEach(Disk::sync);
         if (!ExclusiveLogStore.putIfAbsent(
                 DeltaLogFiles.commit(table, version), (String.join("\n", lines) + "\n").getBytes(UTF_8))) {
             return Optional.empty();
@@ -115,6 +134,7 @@ public final class DeltaTables {
         return Optional.of(keep(base.orElseGet(() -> new TableState(
                         table,
                         -1,
+                        "",
                         "",
                         entry.metadata().orElseThrow(),
                         entry.protocol().orElseThrow(),
@@ -125,6 +145,34 @@ public final class DeltaTables {
 
     public void checkpoint(TableState state) {
         kernel.checkpoint(state.root(), state.version());
+    }
+
+    /**
+     * Kernel is quick, but it cannot read a column of type void, and does not see that two absolute paths name one file.
+     */
+    private TableState load(Path table, long version) {
+        String stamp = stamp(table, version);
+        String commit;
+        try (Stream<String> lines = Files.lines(DeltaLogFiles.commit(table, version))) {
+            commit = CommitId.of(lines.iterator());
+        } catch (NoSuchFileException e) {
+            throw new HistoryUnavailableException(table, version, e);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        try {
+            TableState state = kernel.load(table, version, stamp, commit);
+            return state.files().values().stream().anyMatch(DataFile::isAbsolute)
+                    ? SparkLog.load(table, version, stamp, commit)
+                    : state;
+        } catch (HistoryUnavailableException refusal) {
+            try {
+                return SparkLog.load(table, version, stamp, commit);
+            } catch (Exception e) { // Scala throws checked exceptions undeclared.
+                refusal.addSuppressed(e);
+                throw refusal;
+            }
+        }
     }
 
     private static boolean isCurrent(TableState state) {

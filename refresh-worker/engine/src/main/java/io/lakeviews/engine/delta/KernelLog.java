@@ -20,8 +20,9 @@ import io.lakeviews.engine.spark.Scala;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.sql.delta.actions.Metadata;
@@ -36,17 +37,33 @@ final class KernelLog {
         this.kernel = DefaultEngine.create(hadoop);
     }
 
-    TableState load(Path table, long version, String stamp) {
+    TableState load(Path table, long version, String stamp, String commit) {
         try {
             SnapshotImpl snapshot = snapshot(table, version);
             Map<String, String> domains = new HashMap<>();
             snapshot.getActiveDomainMetadataMap()
                     .forEach((name, domain) -> domains.put(name, domain.getConfiguration()));
             return new TableState(
-                    table, version, stamp, metadata(snapshot), protocol(snapshot), files(snapshot), domains);
+                    table,
+                    version,
+                    stamp,
+                    commit,
+                    metadata(snapshot),
+                    protocol(snapshot),
+                    DataFile.byKey(table, files(snapshot)),
+                    domains);
         } catch (UnsupportedTableFeatureException | UnsupportedProtocolVersionException e) {
             throw new LakeviewsException(
                     ViewError.UNSUPPORTED_TABLE_FEATURE, table.getFileName() + " cannot be read: " + e.getMessage(), e);
+        } catch (IllegalArgumentException e) {
+            if (!isCatalogManaged(table, version)) {
+                throw e;
+            }
+            throw new LakeviewsException(
+                    ViewError.UNSUPPORTED_TABLE_FEATURE,
+                    table.getFileName()
+                            + " has the Delta feature catalogManaged: another catalog knows its latest commits, so it cannot be used from its folder. Copy it to an ordinary Delta table.",
+                    e);
         } catch (KernelException e) {
             throw new HistoryUnavailableException(table, version, e);
         } catch (IOException e) {
@@ -69,8 +86,21 @@ final class KernelLog {
                 TableManager.loadSnapshot(table.toString()).atVersion(version).build(kernel);
     }
 
-    private Map<String, DataFile> files(SnapshotImpl snapshot) throws IOException {
-        Map<String, DataFile> files = new LinkedHashMap<>();
+    /** Kernel takes a catalog's version for such a table, and for no other. */
+    private boolean isCatalogManaged(Path table, long version) {
+        try {
+            TableManager.loadSnapshot(table.toString())
+                    .atVersion(version)
+                    .withMaxCatalogVersion(version)
+                    .build(kernel);
+            return true;
+        } catch (IllegalArgumentException e) {
+            return false;
+        }
+    }
+
+    private List<DataFile> files(SnapshotImpl snapshot) throws IOException {
+        List<DataFile> files = new ArrayList<>();
         try (CloseableIterator<FilteredColumnarBatch> batches =
                 ((ScanImpl) snapshot.getScanBuilder().build()).getScanFiles(kernel, true)) {
             while (batches.hasNext()) {
@@ -85,15 +115,13 @@ final class KernelLog {
                                         dv.getSizeInBytes(),
                                         dv.getCardinality()))
                                 .orElse(null);
-                        files.put(
+                        files.add(new DataFile(
                                 add.getPath(),
-                                new DataFile(
-                                        add.getPath(),
-                                        VectorUtils.toJavaMap(add.getPartitionValues()),
-                                        add.getSize(),
-                                        add.getModificationTime(),
-                                        add.getStatsJson().orElse(null),
-                                        deleted));
+                                VectorUtils.toJavaMap(add.getPartitionValues()),
+                                add.getSize(),
+                                add.getModificationTime(),
+                                add.getStatsJson().orElse(null),
+                                deleted));
                     });
                 }
             }

@@ -5,7 +5,9 @@ import io.lakeviews.contracts.errors.CommonError;
 import io.lakeviews.contracts.errors.LakeviewsException;
 import io.lakeviews.contracts.errors.ViewError;
 import io.lakeviews.engine.spark.Scala;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -13,15 +15,14 @@ import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.apache.spark.sql.classic.SparkSession;
-import org.apache.spark.sql.delta.DeletionVectorsTableFeature$;
 import org.apache.spark.sql.delta.DeltaColumnMapping$;
 import org.apache.spark.sql.delta.DeltaConfigs$;
-import org.apache.spark.sql.delta.DomainMetadataTableFeature$;
-import org.apache.spark.sql.delta.TimestampNTZTableFeature$;
 import org.apache.spark.sql.delta.actions.Format;
 import org.apache.spark.sql.delta.actions.Metadata;
 import org.apache.spark.sql.delta.actions.Protocol;
-import org.apache.spark.sql.delta.actions.Protocol$;
+import org.apache.spark.sql.delta.schema.SchemaMergingUtils$;
+import org.apache.spark.sql.types.MetadataBuilder;
+import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 import scala.Option;
@@ -34,25 +35,9 @@ public record TableMetadata(Metadata metadata, Protocol protocol) {
 
     private static final String MAPPING = "delta.columnMapping.mode";
     private static final String MAX_COLUMN_ID = "delta.columnMapping.maxColumnId";
-    private static final Set<String> HONOURED_FEATURES = Set.of(
-            "appendOnly",
-            "invariants",
-            "checkConstraints",
-            "generatedColumns",
-            "changeDataFeed",
-            "columnMapping",
-            "deletionVectors",
-            "domainMetadata",
-            "timestampNtz",
-            "variantType",
-            "variantType-preview",
-            "typeWidening",
-            "vacuumProtocolCheck",
-            "v2Checkpoint",
-            "collations",
-            "collations-preview");
+    private static final Set<String> FEED_COLUMNS = Set.of("_change_type", "_commit_version", "_commit_timestamp");
 
-    /** Keeps the id of the existing table, and never lowers its protocol. */
+    /** Keeps the id of the existing table. See {@link #canKeep} for its files. */
     public static TableMetadata of(
             SparkSession session,
             Optional<TableState> existing,
@@ -86,16 +71,7 @@ public record TableMetadata(Metadata metadata, Protocol protocol) {
             metadata = DeltaColumnMapping$.MODULE$.assignColumnIdAndPhysicalName(
                     metadata, old.orElse(metadata), false, false);
         }
-        Protocol needed = Protocol$.MODULE$
-                .forNewTable(session, Option.apply(metadata))
-                .merge(Scala.seq(List.of(Protocol$.MODULE$.forTableFeature(DomainMetadataTableFeature$.MODULE$))));
-        // A source's date may later widen to a timestamp without a zone, and a refresh must not raise the reader
-        // protocol. So a table that has reader features anyway starts with that one.
-        Protocol protocol = existing.map(state -> state.protocol().merge(Scala.seq(List.of(needed))))
-                .orElse(
-                        needed.isFeatureSupported(DeletionVectorsTableFeature$.MODULE$)
-                                ? needed.withFeature(TimestampNTZTableFeature$.MODULE$)
-                                : needed);
+        Protocol protocol = Features.of(session, metadata, existing.map(TableState::protocol));
         // These keys only ask for a protocol, and Delta does not store them.
         configuration.keySet().removeIf(key -> key.matches("delta\\.(feature\\..*|min(Reader|Writer)Version)"));
         configuration.putAll(Maps.filterKeys(Scala.map(metadata.configuration()), MAX_COLUMN_ID::equals));
@@ -111,13 +87,51 @@ public record TableMetadata(Metadata metadata, Protocol protocol) {
                         metadata.createdTime()),
                 protocol);
         table.checkHonoured();
+        Arrays.stream(schema.fieldNames())
+                .filter(name -> table.isOn(CHANGE_FEED) && FEED_COLUMNS.contains(name.toLowerCase(Locale.ROOT)))
+                .forEach(name -> {
+                    throw new LakeviewsException(
+                            ViewError.INVALID_DEFINITION,
+                            "The change data feed needs the name " + name
+                                    + " for itself. Give the view's column an alias.");
+                });
         return table;
+    }
+
+    /** A struct brings along what its own table noted of its fields, such as their physical names and invariants. */
+    public static StructType withoutDeltaNotes(StructType schema) {
+        return SchemaMergingUtils$.MODULE$.transformColumns(schema, (path, field, resolver) -> {
+            MetadataBuilder notes = new MetadataBuilder().withMetadata(field.metadata());
+            Scala.list(field.metadata().map().keys()).stream()
+                    .filter(key -> key.startsWith("delta."))
+                    .forEach(notes::remove);
+            return new StructField(field.name(), field.dataType(), field.nullable(), notes.build());
+        });
+    }
+
+    /** Empty if the table declares features that it does not use, or lacks one that it does. */
+    public static Optional<TableMetadata> ifFitting(TableState state) {
+        return Optional.of(state).filter(Features::fit).map(TableMetadata::of);
     }
 
     public static TableMetadata of(TableState state) {
         TableMetadata table = new TableMetadata(state.metadata(), state.protocol());
         table.checkHonoured();
         return table;
+    }
+
+    /** False if some of the table's files have deletion vectors, which this protocol does not allow. */
+    public boolean canKeep(TableState table) {
+        return protocol.writerFeatureNames().contains(Features.DELETION_VECTORS)
+                || table.files().values().stream().allMatch(file -> file.deleted() == null);
+    }
+
+    /** The features that a reader of the table would have to learn. */
+    public List<String> newForReadersOf(TableState table) {
+        return Scala.list(protocol.readerFeatureNames()).stream()
+                .filter(name -> !table.protocol().readerFeatureNames().contains(name))
+                .sorted()
+                .toList();
     }
 
     public boolean isOn(String property) {
@@ -136,10 +150,7 @@ public record TableMetadata(Metadata metadata, Protocol protocol) {
     }
 
     private void checkHonoured() {
-        List<String> others = Scala.list(protocol.writerFeatureNames()).stream()
-                .filter(feature -> !HONOURED_FEATURES.contains(feature))
-                .sorted()
-                .toList();
+        List<String> others = Features.foreign(protocol);
         if (!others.isEmpty() || isOn("delta.appendOnly")) {
             throw new LakeviewsException(
                     ViewError.UNSUPPORTED_TABLE_FEATURE,

@@ -17,13 +17,15 @@ import scala.Option;
  * One version of a Delta table. Immutable.
  *
  * @param stamp of this version's commit file, which tells it from a table recreated at the same path
- * @param files by path
+ * @param commit see {@link CommitId}
+ * @param files by {@link DataFile#key}
  * @param domains the configuration of each metadata domain
  */
 public record TableState(
         Path root,
         long version,
         String stamp,
+        String commit,
         Metadata metadata,
         Protocol protocol,
         Map<String, DataFile> files,
@@ -33,6 +35,7 @@ public record TableState(
         return new TableState(
                 root,
                 -1,
+                "",
                 "",
                 new Metadata(
                         "",
@@ -49,7 +52,7 @@ public record TableState(
     }
 
     public TableVersion at() {
-        return new TableVersion(metadata.id(), version);
+        return new TableVersion(metadata.id(), version, commit);
     }
 
     public Layout layout() {
@@ -66,8 +69,7 @@ public record TableState(
 
     TableState after(LogEntry entry) {
         Map<String, DataFile> nextFiles = new LinkedHashMap<>(files);
-        entry.removed().forEach(removed -> nextFiles.remove(removed.file().path()));
-        entry.added().forEach(added -> nextFiles.put(added.file().path(), added.file()));
+        entry.applyTo(root, nextFiles);
         Map<String, String> nextDomains = new HashMap<>(domains);
         for (DomainMetadata domain : entry.domains()) {
             nextDomains.compute(domain.domain(), (name, old) -> domain.removed() ? null : domain.configuration());
@@ -76,6 +78,7 @@ public record TableState(
                 root,
                 version + 1,
                 entry.stamp(),
+                entry.commit(),
                 entry.metadata().orElse(metadata),
                 entry.protocol().orElse(protocol),
                 nextFiles,

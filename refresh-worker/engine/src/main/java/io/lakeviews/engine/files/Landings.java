@@ -1,7 +1,9 @@
 package io.lakeviews.engine.files;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
+import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import io.lakeviews.contracts.errors.CommonError;
@@ -25,8 +27,13 @@ import io.lakeviews.engine.scan.Scanner;
 import io.lakeviews.engine.spark.Plans;
 import io.lakeviews.engine.spark.Sessions;
 import io.lakeviews.engine.write.Leftovers;
+import io.lakeviews.lake.DeltaLogFiles;
 import io.lakeviews.lake.Disk;
+import io.lakeviews.lake.Places;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -48,6 +55,12 @@ import org.jspecify.annotations.Nullable;
 /** Keeps each folder's rows in a hidden Delta table, whose commits also say which files they came from. Thread-safe. */
 public final class Landings {
     private static final int MAX_ATTEMPTS = 5;
+
+    /** A query that began this long ago may still be reading a plain folder's copy. */
+    private static final Duration IN_USE = Duration.ofHours(1);
+
+    /** A view's folder may be missing only because its volume is. */
+    private static final Duration KEPT_FOR_READERS = Duration.ofDays(7);
 
     /** {@code reread} says that every file was loaded again. */
     public record Load(SourceTable table, int filesProcessed, boolean reread, String message) {
@@ -74,6 +87,9 @@ public final class Landings {
     /** Each is also the lock on its landing table in this process. */
     private final LoadingCache<Path, Ledger> ledgers =
             Caffeine.newBuilder().softValues().build(Ledger::new);
+
+    private final Cache<Path, Boolean> inUse =
+            Caffeine.newBuilder().expireAfterWrite(IN_USE).build();
 
     public Landings(Sessions sessions, DeltaTables tables, Scanner scanner) {
         this.sessions = sessions;
@@ -183,6 +199,29 @@ public final class Landings {
         }
     }
 
+    /** Deletes the copy of a plain folder that is gone, or that nothing reads. The next read would make it again. */
+    public boolean discardIfUnused(Path landing, boolean hasReaders) {
+        Ledger ledger = ledgers.get(landing);
+        synchronized (ledger) {
+            boolean unused = tables.latest(landing)
+                    .filter(table -> {
+                        Path folder = Places.of(LandingState.of(table).location());
+                        boolean gone = !Files.isDirectory(folder) || Files.exists(DeltaLogFiles.log(folder));
+                        Duration age = Duration.between(
+                                Disk.modified(DeltaLogFiles.commit(landing, table.version())), Instant.now());
+                        return hasReaders
+                                ? gone && age.compareTo(KEPT_FOR_READERS) > 0
+                                : gone || (age.compareTo(IN_USE) > 0 && inUse.getIfPresent(landing) == null);
+                    })
+                    .isPresent();
+            if (unused) {
+                Disk.delete(requireNonNull(landing.getParent()));
+                ledgers.invalidate(landing);
+            }
+            return unused;
+        }
+    }
+
     /** Refuses if the table holds rows that exist nowhere else. */
     public void checkDiscard(Path landing, TableName view) {
         withLedger(landing, (table, ledger) -> LandingState.of(table).irreplaceable(ledger))
@@ -269,7 +308,8 @@ public final class Landings {
                 .orElseGet(() -> TableMetadata.of(sessions.root(), table, stored, List.of(), null, Map.of()));
     }
 
-    private static SourceTable visible(Folder folder, TableState table) {
+    private SourceTable visible(Folder folder, TableState table) {
+        inUse.put(folder.landing(), true);
         return SourceTable.without(
                 folder.name(),
                 table,

@@ -1,11 +1,10 @@
 package io.lakeviews.engine.incremental;
 
-import static java.util.stream.Collectors.groupingBy;
-
 import io.lakeviews.contracts.refresh.Reason;
 import io.lakeviews.engine.delta.DataFile;
 import io.lakeviews.engine.delta.DeletionVectors;
 import io.lakeviews.engine.delta.DeltaTables;
+import io.lakeviews.engine.delta.FileChange;
 import io.lakeviews.engine.delta.LogEntry;
 import io.lakeviews.engine.delta.TableState;
 import io.lakeviews.engine.scan.Slice;
@@ -19,10 +18,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
+import java.util.function.Function;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.apache.spark.sql.delta.actions.Metadata;
 import org.apache.spark.sql.delta.deletionvectors.RoaringBitmapArray;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The files that hold what changed between two versions of a table.
@@ -32,48 +32,60 @@ import org.jspecify.annotations.Nullable;
 public record CapturedChange(List<Slice> inserted, List<Slice> deleted, List<DataFile> feed) {
     private static final int FEED_BYTES_PER_ROW = 30;
 
-    private record Term(String path, DataFile.@Nullable DeletedRows deleted) {}
+    /** How often one file came, less how often it went, under each of its deletion vectors. */
+    private record Versions(DataFile file, Map<Optional<DataFile.DeletedRows>, Integer> weights) {
+        void count(Path table, DataFile version, int sign) {
+            if (version.size() != file.size() || !version.partition().equals(file.partition())) {
+                throw new FullRefreshNeeded(
+                        Reason.HISTORY_UNAVAILABLE,
+                        "A file of " + table.getFileName() + " was written again under its old name.");
+            }
+
+            weights.merge(Optional.ofNullable(version.deleted()), sign, Integer::sum);
+        }
+
+        Deque<DataFile> net(int sign) {
+            Deque<DataFile> versions = new ArrayDeque<>();
+            weights.forEach((vector, weight) -> versions.addAll(
+                    Collections.nCopies(Math.max(0, sign * weight), file.withDeleted(vector.orElse(null)))));
+            return versions;
+        }
+    }
 
     /** Reads only the log and deletion vectors. A commit that changes no data adds nothing. */
     public static CapturedChange between(DeltaTables tables, TableState old, long version) {
-        Map<String, DataFile> known = new HashMap<>();
-        Map<Term, Integer> weights = new LinkedHashMap<>();
-        List<DataFile> feed = new ArrayList<>();
-        boolean sameMetadata = true;
+        Path table = old.root();
         List<LogEntry> entries = LongStream.rangeClosed(old.version() + 1, version)
-                .mapToObj(next -> tables.entry(old.root(), next))
+                .mapToObj(next -> tables.entry(table, next))
                 .toList();
-        for (LogEntry entry : entries) {
-            if (entry.metadata()
-                    .filter(changed ->
-                            !changed.partitionSchema().sameType(old.metadata().partitionSchema()))
-                    .isPresent()) {
-                throw new FullRefreshNeeded(
-                        Reason.SOURCE_SCHEMA_CHANGED,
-                        "The partitioning of " + old.root().getFileName() + " changed.");
-            }
-            sameMetadata &= entry.metadata().isEmpty();
+        List<Metadata> metadata =
+                entries.stream().flatMap(entry -> entry.metadata().stream()).toList();
+        if (metadata.stream()
+                .anyMatch(changed ->
+                        !changed.partitionSchema().sameType(old.metadata().partitionSchema()))) {
+            throw new FullRefreshNeeded(
+                    Reason.SOURCE_SCHEMA_CHANGED, "The partitioning of " + table.getFileName() + " changed.");
         }
+        Map<String, DataFile> live = new HashMap<>();
+        entries.stream()
+                .flatMap(entry -> Stream.concat(entry.added().stream(), entry.removed().stream()))
+                .map(action -> action.file().key(table))
+                .forEach(key -> live.computeIfAbsent(key, old.files()::get));
+        CapturedChange change = new CapturedChange(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+        Map<String, Versions> byFile = new LinkedHashMap<>();
+        Function<DataFile, Versions> versions =
+                file -> byFile.computeIfAbsent(file.key(table), key -> new Versions(file, new LinkedHashMap<>()));
         for (LogEntry entry : entries) {
-            entry.added().forEach(added -> known.put(added.file().path(), added.file()));
+            FileChange effect = entry.applyTo(table, live);
             // Change files follow the schema of their day.
-            if (sameMetadata && !entry.changeFiles().isEmpty()) {
-                feed.addAll(entry.changeFiles());
+            if (metadata.isEmpty() && !effect.changeFiles().isEmpty()) {
+                change.feed.addAll(effect.changeFiles());
             } else {
-                weigh(entry.added(), 1, weights);
-                weigh(entry.removed(), -1, weights);
+                effect.added().forEach(file -> versions.apply(file).count(table, file, 1));
+                effect.removed().forEach(file -> versions.apply(file).count(table, file, -1));
             }
         }
-        CapturedChange change = new CapturedChange(new ArrayList<>(), new ArrayList<>(), feed);
-        Map<String, List<Term>> byPath =
-                weights.keySet().stream().collect(groupingBy(Term::path, LinkedHashMap::new, Collectors.toList()));
-        byPath.forEach((path, terms) -> {
-            DataFile file = known.getOrDefault(path, old.files().get(path));
-            // A writer may remove a file that the table never had.
-            if (file != null) {
-                change.pair(old.root(), versions(file, terms, weights, 1), versions(file, terms, weights, -1));
-            }
-        });
+        byFile.values().forEach(file -> change.pair(table, file.net(1), file.net(-1)));
         return change;
     }
 
@@ -95,20 +107,6 @@ public record CapturedChange(List<Slice> inserted, List<Slice> deleted, List<Dat
 
     private long feedRows() {
         return feed.stream().mapToLong(DataFile::size).sum() / FEED_BYTES_PER_ROW;
-    }
-
-    private static void weigh(List<LogEntry.FileAction> actions, int sign, Map<Term, Integer> weights) {
-        actions.stream()
-                .filter(LogEntry.FileAction::dataChange)
-                .forEach(action -> weights.merge(
-                        new Term(action.file().path(), action.file().deleted()), sign, Integer::sum));
-    }
-
-    private static Deque<DataFile> versions(DataFile file, List<Term> terms, Map<Term, Integer> weights, int sign) {
-        Deque<DataFile> versions = new ArrayDeque<>();
-        terms.forEach(term -> versions.addAll(Collections.nCopies(
-                Math.max(0, sign * weights.getOrDefault(term, 0)), file.withDeleted(term.deleted()))));
-        return versions;
     }
 
     /** One file under two deletion vectors differs only in the rows that one of them has. */

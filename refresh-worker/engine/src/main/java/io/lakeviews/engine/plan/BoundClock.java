@@ -30,17 +30,8 @@ final class BoundClock {
         return readsTime ? ClockUse.TIME : readsDate ? ClockUse.DATE : ClockUse.NONE;
     }
 
-    boolean readsDate() {
-        return readsDate;
-    }
-
     LogicalPlan bind(LogicalPlan analysed) {
         return Trees.rewrite(analysed, node -> Trees.rewriteExpressions(node, this::bind));
-    }
-
-    /** Whether the time of day can reach the plan's output. */
-    static boolean readsTime(LogicalPlan plan) {
-        return Trees.expressions(plan).anyMatch(BoundClock::isTime);
     }
 
     private Expression bind(Expression part) {
@@ -66,7 +57,11 @@ final class BoundClock {
                 part.dataType());
     }
 
-    private static boolean isTime(Expression part) {
+    static boolean isDate(Expression part) {
+        return part instanceof CurrentDate;
+    }
+
+    static boolean isTime(Expression part) {
         return part instanceof CurrentTimestampLike || part instanceof LocalTimestamp || part instanceof CurrentTime;
     }
 }

@@ -12,7 +12,12 @@ import io.lakeviews.engine.spark.Trees;
 import io.lakeviews.engine.sql.SqlText;
 import io.lakeviews.engine.sql.StatementGuard;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.IsNotNull;
@@ -27,24 +32,55 @@ import org.apache.spark.sql.types.StructType;
 /**
  * A view's constraints, ready to run.
  *
+ * @param conditions of the rules, with the clock still in them
  * @param template gives the view's columns from its one leaf, then for each rule whether the row passes
  */
-public record Checks(List<Constraint> rules, LogicalPlan template) {
-    /** A row with a corrupt record passes every rule. */
-    static Checks of(SparkSession session, StructType schema, ViewDefinition view, BoundClock clock) {
-        List<Constraint> rules = view.constraints();
+public record Checks(List<Constraint> rules, List<Expression> conditions, LogicalPlan template) {
+    private static final String DELTA_RULE = "delta.constraints.";
+
+    /** A row with a corrupt record passes every rule but Delta's, on which other engines rely. */
+    static Checks of(
+            SparkSession session,
+            StructType schema,
+            ViewDefinition view,
+            Map<String, String> properties,
+            BoundClock clock) {
+        List<Constraint> rules = Plans.concat(view.constraints(), deltaRules(properties));
         List<Attribute> columns = Plans.columns(schema);
         LogicalPlan leaf = new SourceReads(session).leaf(new ReadSource(0, "", columns, List.of()));
         Expression exempt = exempt(columns, ViewQuery.corruptRecordColumn(view));
-        NamedExpression[] passes = rules.stream()
-                .map(rule -> Expressions.as(
-                        new Or(exempt, Expressions.isTrue(condition(session, leaf, view, rule))), rule.name()))
+        List<Expression> conditions =
+                rules.stream().map(rule -> condition(session, leaf, view, rule)).toList();
+        NamedExpression[] passes = IntStream.range(0, rules.size())
+                .mapToObj(i -> Expressions.as(
+                        new Or(
+                                i < view.constraints().size() ? exempt : Expressions.literal(false),
+                                Expressions.isTrue(conditions.get(i))),
+                        rules.get(i).name()))
                 .toArray(NamedExpression[]::new);
         return new Checks(
                 rules,
+                conditions,
                 rules.isEmpty()
                         ? leaf
                         : session.sessionState().optimizer().execute(clock.bind(Plans.append(leaf, passes))));
+    }
+
+    /** Delta's CHECK constraints, which are table properties. Every writer must enforce them. */
+    static List<Constraint> deltaRules(Map<String, String> properties) {
+        return new TreeMap<>(properties)
+                .entrySet().stream()
+                        .filter(property ->
+                                property.getKey().toLowerCase(Locale.ROOT).startsWith(DELTA_RULE))
+                        .map(property -> new Constraint(property.getKey(), property.getValue(), Constraint.Action.FAIL))
+                        .toList();
+    }
+
+    /** Whether a rule with one of these actions has such a part. */
+    boolean reads(Predicate<Expression> part, Constraint.Action... actions) {
+        return IntStream.range(0, rules.size())
+                .filter(i -> List.of(actions).contains(rules.get(i).action()))
+                .anyMatch(i -> Trees.parts(conditions.get(i)).stream().anyMatch(part));
     }
 
     static Expression exempt(List<Attribute> columns, Optional<String> exemptColumn) {
@@ -75,7 +111,7 @@ public record Checks(List<Constraint> rules, LogicalPlan template) {
                 throw invalid(rule, "it has a subquery. Join that table in the view's query instead.");
             }
             StatementGuard.checkViewQuery(parsed);
-            analysed = SqlText.analyse(session, parsed);
+            analysed = ClockSpellings.simplest(SqlText.analyse(session, parsed));
         } catch (Exception e) { // Scala throws checked exceptions undeclared.
             LakeviewsException cause = SparkErrors.translate(e);
             throw cause.failure().is(ViewError.INVALID_CONSTRAINT)

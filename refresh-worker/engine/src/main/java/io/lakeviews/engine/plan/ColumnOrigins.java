@@ -40,7 +40,7 @@ final class ColumnOrigins {
     /**
      * For each stage and column, a text that is the same in every plan of the query.
      *
-     * @param fixedConstants false if the time of day has been folded into some of them
+     * @param fixedConstants false if a clock that does not rebuild the view has been folded into some of them
      */
     static List<List<String>> of(List<Stage> stages, LogicalPlan plan, boolean fixedConstants) {
         if (stages.isEmpty()) {

@@ -9,6 +9,7 @@ import io.lakeviews.contracts.refresh.Reason;
 import io.lakeviews.contracts.views.ViewDefinition;
 import io.lakeviews.contracts.views.ViewProperties;
 import io.lakeviews.engine.incremental.Explained;
+import io.lakeviews.engine.spark.Plans;
 import io.lakeviews.engine.spark.Sessions;
 import java.util.List;
 import java.util.Map;
@@ -42,7 +43,7 @@ public record Fingerprint(
         return new Fingerprint(
                 digest(List.of(
                         view.queryDigest(),
-                        view.constraints(),
+                        Plans.concat(view.constraints(), Checks.deltaRules(properties)),
                         view.checks(),
                         view.hints(),
                         view.partitionColumns(),

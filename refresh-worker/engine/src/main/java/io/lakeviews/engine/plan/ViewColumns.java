@@ -2,6 +2,7 @@ package io.lakeviews.engine.plan;
 
 import io.lakeviews.contracts.errors.LakeviewsException;
 import io.lakeviews.contracts.errors.ViewError;
+import io.lakeviews.engine.delta.TableMetadata;
 import io.lakeviews.engine.scan.ValueSet;
 import io.lakeviews.engine.spark.Expressions;
 import io.lakeviews.engine.spark.Plans;
@@ -21,6 +22,7 @@ import org.apache.spark.sql.types.BooleanType;
 import org.apache.spark.sql.types.CalendarIntervalType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.Metadata;
 import org.apache.spark.sql.types.NullType;
 import org.apache.spark.sql.types.NumericType;
 import org.apache.spark.sql.types.StringType;
@@ -34,6 +36,7 @@ final class ViewColumns {
 
     /** The query with its values as they will be read back. */
     static LogicalPlan storable(LogicalPlan query, List<String> partitionColumns) {
+        Set<Metadata> mixed = FixedWidth.mixedIn(query);
         return Plans.project(
                 query,
                 Plans.output(query).stream()
@@ -41,13 +44,15 @@ final class ViewColumns {
                             Expression value = Expressions.cast(column, storable(column.dataType()));
                             boolean partition = partitionColumns.stream().anyMatch(column.name()::equalsIgnoreCase);
                             // Delta has one spelling for an empty and a NULL partition value.
-                            return Expressions.as(
-                                    partition && value.dataType() instanceof StringType
-                                            ? Expressions.onlyIf(
-                                                    new GreaterThan(new OctetLength(value), Expressions.literal(0)),
-                                                    value)
-                                            : value,
-                                    column.name());
+                            Expression stored = partition && value.dataType() instanceof StringType
+                                    ? Expressions.onlyIf(
+                                            new GreaterThan(new OctetLength(value), Expressions.literal(0)), value)
+                                    : value;
+                            Metadata width = FixedWidth.of(column.metadata());
+                            return width.isEmpty()
+                                    ? Expressions.as(stored, column.name())
+                                    : Expressions.as(
+                                            stored, column.name(), mixed.contains(width) ? Metadata.empty() : width);
                         })
                         .toList());
     }
@@ -66,10 +71,10 @@ final class ViewColumns {
                         + column.dataType().sql() + ". Cast it to a number or a string.");
             }
         }
-        return DataTypes.createStructType(Plans.output(storable).stream()
+        return TableMetadata.withoutDeltaNotes(DataTypes.createStructType(Plans.output(storable).stream()
                 .map(column -> DataTypes.createStructField(
-                        column.name(), column.dataType().asNullable(), true))
-                .toList());
+                        column.name(), column.dataType().asNullable(), true, FixedWidth.of(column.metadata())))
+                .toList()));
     }
 
     /** The ordinals of the columns that a clause names. */

@@ -29,31 +29,30 @@ import io.lakeviews.engine.incremental.ReadSource;
 import io.lakeviews.engine.incremental.RecomputeAffectedKeys;
 import io.lakeviews.engine.incremental.Stage;
 import io.lakeviews.engine.spark.Plans;
-import io.lakeviews.engine.spark.Scala;
 import io.lakeviews.engine.spark.Sessions;
 import io.lakeviews.engine.spark.Trees;
 import io.lakeviews.engine.sql.SqlText;
 import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.spark.sql.catalyst.analysis.EliminateSubqueryAliases;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Or;
 import org.apache.spark.sql.catalyst.expressions.OuterReference;
-import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
-import org.apache.spark.sql.catalyst.optimizer.ColumnPruning;
 import org.apache.spark.sql.catalyst.optimizer.InlineCTE;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.util.DateTimeUtils;
 import org.apache.spark.sql.classic.SparkSession;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.Metadata;
+import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.types.TimestampType;
 
 /** Turns a definition into a {@link ViewPlan}, and keeps the plans. Thread-safe. */
 public final class ViewCompiler {
@@ -76,7 +75,8 @@ public final class ViewCompiler {
     private record Compiled(ViewPlan plan, Instant clock, ClockUse bound) {
         boolean holdsAt(Instant now) {
             return bound == ClockUse.NONE
-                    || (bound == ClockUse.DATE && plan.date(now).equals(plan.date(clock)));
+                    || (bound == ClockUse.DATE
+                            && plan.clock().date(now).equals(plan.clock().date(clock)));
         }
     }
 
@@ -139,7 +139,7 @@ public final class ViewCompiler {
                         new Or(passes, Checks.exempt(Plans.output(rows), ViewQuery.corruptRecordColumn(view))), rows);
             }
         }
-        return new BoundClock(clock).bind(SqlText.analyse(session, rows));
+        return new BoundClock(clock).bind(ClockSpellings.wordsAsFunctions(SqlText.analyse(session, rows)));
     }
 
     private Compiled compile(
@@ -158,15 +158,8 @@ public final class ViewCompiler {
         }
         SourceReads reads = new SourceReads(session);
         LogicalPlan query = ViewColumns.storable(
-                ViewQuery.analyse(
-                        session,
-                        view,
-                        sources,
-                        i -> reads.leaf(new ReadSource(
-                                i,
-                                sources.get(i).name().toString(),
-                                Plans.columns(sources.get(i).columns().asNullable()),
-                                List.of()))),
+                ClockSpellings.simplest(reads.asLeaves(
+                        ViewQuery.analyse(session, view, sources, i -> SourceReads.table(i, sources.get(i))))),
                 view.partitionColumns());
         StructType schema = ViewColumns.schema(query);
         List<Integer> stamps = ViewColumns.find(
@@ -177,14 +170,13 @@ public final class ViewCompiler {
                         .splitToList(properties.getOrDefault(ViewProperties.STAMP_COLUMNS, "")),
                 ViewProperties.STAMP_COLUMNS);
         BoundClock clock = new BoundClock(instant);
-        Checks checks = Checks.of(session, schema, view, clock);
-        Optional<Explained> alwaysFull = clock.use() == ClockUse.TIME
-                ? Optional.of(new Explained(
-                        Reason.READS_TIME, "A constraint reads the time of day. Compare with current_date() instead."))
-                : volatility(query, stamps);
+        Checks checks = Checks.of(session, schema, view, properties, clock);
+        ZoneId zone = DateTimeUtils.getZoneId(session.sessionState().conf().sessionLocalTimeZone());
+        LogicalPlan inlined = inlined(query);
+        Volatility volatility = Volatility.of(inlined, stamps, checks, zone);
+        Optional<Explained> alwaysFull = volatility.alwaysFull();
         LogicalPlan optimised =
-                reads.narrowed(session.sessionState().optimizer().execute(clock.bind(inlined(query))));
-        ClockUse use = alwaysFull.isPresent() ? ClockUse.TIME : clock.readsDate() ? ClockUse.DATE : ClockUse.NONE;
+                reads.narrowed(session.sessionState().optimizer().execute(clock.bind(inlined)));
         Operator root = new ComputeWhole(optimised, reads::of);
         if ("full".equals(properties.get(ViewProperties.REFRESH_POLICY))) {
             alwaysFull = Optional.of(new Explained(Reason.POLICY_FULL, ViewProperties.REFRESH_POLICY + " is full."));
@@ -207,8 +199,13 @@ public final class ViewCompiler {
                 List.of(
                         schema.json(),
                         stages.stream().map(stage -> Pass.schema(stage).json()).toList(),
-                        columnsRead(root, sources)),
-                ColumnOrigins.of(stages, optimised, clock.use() != ClockUse.TIME));
+                        columnsRead(root, sources, zone)),
+                ColumnOrigins.of(
+                        stages,
+                        optimised,
+                        clock.use() == ClockUse.NONE
+                                || (clock.use() == ClockUse.DATE
+                                        && volatility.clock().readsDate())));
         ViewPlan plan = new ViewPlan(
                 root,
                 stages,
@@ -224,9 +221,7 @@ public final class ViewCompiler {
                         .map(key -> new ViewPlan.UniqueKey(
                                 key.name(), ViewColumns.find(schema, key.columns(), "The key " + key.name())))
                         .toList(),
-                use,
-                clock.readsDate(),
-                DateTimeUtils.getZoneId(session.sessionState().conf().sessionLocalTimeZone()),
+                volatility.clock(),
                 alwaysFull,
                 !stages.isEmpty() && Trees.expressions(query).anyMatch(OuterReference.class::isInstance),
                 fingerprint);
@@ -244,42 +239,12 @@ public final class ViewCompiler {
         return root;
     }
 
-    /** Why the query can give other rows for the same sources. */
-    private static Optional<Explained> volatility(LogicalPlan query, List<Integer> stamps) {
-        List<Attribute> columns = Plans.output(query);
-        LogicalPlan unstamped = Plans.project(
-                inlined(query),
-                IntStream.range(0, columns.size())
-                        .filter(i -> !stamps.contains(i))
-                        .mapToObj(columns::get)
-                        .toList());
-        for (LogicalPlan before = query; !before.fastEquals(unstamped); ) {
-            before = unstamped;
-            unstamped = ColumnPruning.apply(EliminateSubqueryAliases.apply(unstamped));
-        }
-        if (BoundClock.readsTime(unstamped)) {
-            return Optional.of(new Explained(
-                    Reason.READS_TIME,
-                    "The query reads the time of day. If a column only says when a row was written, name it in "
-                            + ViewProperties.STAMP_COLUMNS + "."));
-        }
-        return Trees.expressions(query)
-                .filter(part -> !part.deterministic()
-                        && !(part instanceof SubqueryExpression)
-                        && Scala.list(part.children()).stream().allMatch(Expression::deterministic))
-                .findFirst()
-                .map(call -> new Explained(
-                        Reason.NON_DETERMINISTIC,
-                        call.prettyName()
-                                + "() gives another value each time. Derive the value from the row, as with a hash."));
-    }
-
     private static LogicalPlan inlined(LogicalPlan query) {
         // Spark evaluates a random CTE once, however often it is named.
         return query.deterministic() ? new InlineCTE(true, false).apply(query) : query;
     }
 
-    private static List<String> columnsRead(Operator root, List<SourceTable> sources) {
+    private static List<String> columnsRead(Operator root, List<SourceTable> sources, ZoneId zone) {
         return root.tree().stream()
                 .filter(ReadSource.class::isInstance)
                 .map(ReadSource.class::cast)
@@ -288,10 +253,19 @@ public final class ViewCompiler {
                     return read.fields(layout).stream()
                             .map(field -> read.source() + ":" + field.name() + ":"
                                     + DataTypes.createStructType(List.of(layout.forReading(field)))
-                                            .json());
+                                            .json() + howRead(layout, field, zone));
                 })
                 .distinct()
                 .sorted()
                 .toList();
+    }
+
+    /** What else than its type gives a column its values. Empty for most, as it was in the first release. */
+    private static String howRead(Layout layout, StructField field, ZoneId zone) {
+        Metadata width = FixedWidth.of(field.metadata());
+        boolean zoned = layout.isPartition(field)
+                && field.dataType() instanceof TimestampType
+                && !zone.normalized().equals(ZoneOffset.UTC);
+        return (width.isEmpty() ? "" : width.json()) + (zoned ? zone : "");
     }
 }

@@ -1,12 +1,8 @@
 package io.lakeviews.engine.plan;
 
-import io.lakeviews.contracts.views.ClockUse;
 import io.lakeviews.engine.incremental.Explained;
 import io.lakeviews.engine.incremental.Operator;
 import io.lakeviews.engine.incremental.Stage;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -30,9 +26,7 @@ public record ViewPlan(
         Checks checks,
         List<Integer> stamps,
         List<UniqueKey> uniqueKeys,
-        ClockUse clockUse,
-        boolean readsDate,
-        ZoneId zone,
+        ViewClock clock,
         Optional<Explained> alwaysFull,
         boolean correlatedStages,
         Fingerprint fingerprint) {
@@ -52,9 +46,5 @@ public record ViewPlan(
                 .filter(i -> !stamps.contains(i))
                 .mapToObj(columns::get)
                 .toList();
-    }
-
-    public LocalDate date(Instant clock) {
-        return LocalDate.ofInstant(clock, zone);
     }
 }

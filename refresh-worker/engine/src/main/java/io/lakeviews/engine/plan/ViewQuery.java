@@ -52,7 +52,8 @@ public final class ViewQuery {
 
     /** A constraint's condition, which in a PySpark view may call its UDFs. */
     static Expression condition(SparkSession session, ViewDefinition view, Constraint rule) {
-        Expression parsed = SqlText.expression(session, rule.condition());
+        Expression parsed = Trees.rewrite(
+                SqlText.expression(session, rule.condition()), part -> ClockSpellings.unfrozen(part, rule.condition()));
         return DataFrameQuery.of(view.query())
                 .map(frame -> Trees.rewrite(parsed, frame::bound))
                 .orElse(parsed);
@@ -61,7 +62,8 @@ public final class ViewQuery {
     private static LogicalPlan parse(SparkSession session, String query) {
         LogicalPlan parsed = SqlText.query(session, query);
         StatementGuard.checkViewQuery(parsed);
-        return parsed;
+        return Trees.rewrite(
+                parsed, node -> Trees.rewriteExpressions(node, part -> ClockSpellings.unfrozen(part, query)));
     }
 
     /** {@code reader} gives a fresh leaf for the source of that index. */

@@ -3,6 +3,7 @@ package io.lakeviews.engine.refresh;
 import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.common.collect.Comparators;
 import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.contracts.refresh.RefreshPolicy;
 import io.lakeviews.contracts.refresh.TableVersion;
@@ -18,6 +19,7 @@ import io.lakeviews.engine.write.Manifests;
 import io.lakeviews.engine.write.Stored;
 import io.lakeviews.engine.write.TableEditor;
 import io.lakeviews.engine.write.Upkeep;
+import io.lakeviews.engine.write.Vacuum;
 import io.lakeviews.lake.DeltaLogFiles;
 import io.lakeviews.lake.Disk;
 import io.lakeviews.lake.Lake;
@@ -37,12 +39,14 @@ import java.util.stream.Stream;
 
 /** Keeps the tables that we write in good shape, after a refresh has reported. Call it from one thread. */
 public final class Maintenance {
-    private static final Duration VACUUM_INTERVAL = Duration.ofDays(1);
+    private static final Duration DAY = Duration.ofDays(1);
     /** Lets a query of the quarantine finish. */
     private static final Duration QUARANTINE_RETENTION = Duration.ofMinutes(10);
 
     /** Nobody else reads a stage. This only allows for coarse file times. */
     private static final Duration STAGE_RETENTION = Duration.ofSeconds(3);
+
+    private static final Duration LONGEST_ATTEMPT = Duration.ofDays(7);
 
     /** The reporter's table needs no later Delta writer. One that does is another engine's to rewrite. */
     private static final int PLAIN_WRITER = 2;
@@ -68,26 +72,53 @@ public final class Maintenance {
 
     /** The caller keeps this process's refreshes of the view out meanwhile. */
     public void run(ViewHome home, List<TableVersion> stillRead) {
+        run(home, stillRead, false);
+    }
+
+    /**
+     * The same, and it also takes deleted rows out of some files that have outlived the retention. True if there may be
+     * more such files.
+     */
+    boolean purge(ViewHome home, List<TableVersion> stillRead) {
+        return run(home, stillRead, true);
+    }
+
+    /** Whether work that is done once a day is due. If so, it is not due again for a day. */
+    static boolean startsDaily(Path marker) {
+        boolean due = Disk.modified(marker).plus(DAY).isBefore(Instant.now());
+        if (due) {
+            Disk.prepareFolder(requireNonNull(marker.getParent()));
+            Disk.unchecked(() -> Files.write(marker, new byte[0]));
+        }
+        return due;
+    }
+
+    private boolean run(ViewHome home, List<TableVersion> stillRead, boolean purges) {
+        boolean rewrote = false;
         try (Runner runner = parts.runner(Map.of())) {
-            Upkeep upkeep = upkeep(runner);
-            parts.tables().latest(home.landing()).ifPresent(landing -> {
-                upkeep.compactAndCheckpoint(landing);
-                vacuumDaily(landing, home.hidden().resolve("landing-vacuumed"), stillRead);
-            });
+            Optional<TableState> landing = parts.tables().latest(home.landing());
+            if (landing.isPresent()) {
+                rewrote = upkeep(runner, landing.get(), purges).compactAndCheckpoint(landing.get());
+                vacuumDaily(landing.get(), home.hidden().resolve("landing-vacuumed"), stillRead);
+            }
             Optional<TableState> view = parts.tables().latest(home.table());
             Optional<Progress> progress = view.flatMap(Progress::of);
             if (progress.isPresent()
                     && RefreshDecision.changedOutside(parts.tables(), view.orElseThrow(), progress.get())
                             .isEmpty()) {
+                Upkeep upkeep = upkeep(runner, view.get(), purges);
                 TableState compacted =
                         compact(upkeep, home, view.get(), progress.get()).orElse(view.get());
+                rewrote |= compacted.version() > view.get().version();
                 if (upkeep.checkpointIfDue(compacted)
+                        || purges
                         || progress.get().outcome().policy() == RefreshPolicy.FULL) {
                     sweep(home, compacted);
                 }
                 vacuumDaily(compacted, home.hidden().resolve("vacuumed"), stillRead);
             }
         }
+        return rewrote;
     }
 
     /** The reporter appends a small file to the view's lakehouse every few seconds, and has no Spark to merge them. */
@@ -104,14 +135,17 @@ public final class Maintenance {
                     .filter(table -> table.protocol().minWriterVersion() <= PLAIN_WRITER
                             && !parts.lake().paths().isLinked(table.root()))
                     .ifPresent(table -> {
-                        upkeep(runner).compactAndCheckpoint(table);
+                        upkeep(runner, table, false).compactAndCheckpoint(table);
                         vacuumDaily(table, lake.hidden(name, "metrics").resolve("vacuumed"), stillRead);
                     });
         }
     }
 
-    private Upkeep upkeep(Runner runner) {
-        return new Upkeep(parts.tables(), new TableEditor(runner, parts.scanner()));
+    private Upkeep upkeep(Runner runner, TableState table, boolean purges) {
+        return new Upkeep(
+                parts.tables(),
+                new TableEditor(runner, parts.scanner()),
+                purges ? Instant.now().minus(Vacuum.retention(table)) : Instant.EPOCH);
     }
 
     private Optional<TableState> compact(Upkeep upkeep, ViewHome home, TableState view, Progress progress) {
@@ -145,24 +179,24 @@ public final class Maintenance {
                         DeletionVectors.location(home.state(), file).ifPresent(live::add);
                     }
                 });
-        Instant before = Disk.modified(DeltaLogFiles.commit(view.root(), view.version()))
-                .minus(progress.quarantine() == null ? STAGE_RETENTION : QUARANTINE_RETENTION);
+        // Where no later commit comes, age alone must do.
+        Instant before = Comparators.max(
+                Disk.modified(DeltaLogFiles.commit(view.root(), view.version()))
+                        .minus(progress.quarantine() == null ? STAGE_RETENTION : QUARANTINE_RETENTION),
+                Instant.now().minus(LONGEST_ATTEMPT));
         Disk.children(home.state()).stream()
                 .filter(file -> !live.contains(file) && Disk.modified(file).isBefore(before))
                 .forEach(Disk::deleteQuietly);
     }
 
-    /** Delta's own VACUUM and log clean-up, which honour the table's retention properties. They wait for a late reader. */
+    /** It waits for a late reader. */
     private void vacuumDaily(TableState table, Path marker, List<TableVersion> stillRead) {
         Instant last = Disk.modified(marker);
-        boolean first = last.equals(Instant.EPOCH);
-        if (last.plus(VACUUM_INTERVAL).isBefore(Instant.now())
-                && stillRead.stream().noneMatch(version -> Upkeep.vacuumWouldLose(table, version))) {
-            Disk.prepareFolder(requireNonNull(marker.getParent()));
-            Disk.unchecked(() -> Files.write(marker, new byte[0]));
-            if (!first) {
-                Upkeep.vacuum(parts.sessions().root(), table);
-            }
+        if (last.plus(DAY).isBefore(Instant.now())
+                && stillRead.stream().noneMatch(version -> Vacuum.wouldLose(table, version))
+                && startsDaily(marker)
+                && !last.equals(Instant.EPOCH)) {
+            Vacuum.run(table);
         }
     }
 }

@@ -27,6 +27,10 @@ import java.util.stream.LongStream;
 
 /** Skip, incremental or full, with the sources at both moments. */
 record RefreshDecision(Explained why, List<Pass.Source> sources) {
+    /** No source has changed. */
+    static final Explained TIME_PASSED =
+            new Explained(Reason.READS_TIME, "The view's rows depend on the time, which has moved on.");
+
     static RefreshDecision full(Explained why, List<SourceTable> sources) {
         return new RefreshDecision(
                 why,
@@ -60,8 +64,12 @@ record RefreshDecision(Explained why, List<Pass.Source> sources) {
                     changes.stream().anyMatch(source -> !source.change().isEmpty());
             if (plan.alwaysFull().isPresent()
                     && (changed
-                            || (plan.clockUse() == ClockUse.TIME && command.cause() != RefreshCommand.Cause.CHANGE))) {
+                            || (plan.clock().use() == ClockUse.TIME
+                                    && command.cause() != RefreshCommand.Cause.CHANGE))) {
                 return full(plan.alwaysFull().get(), sources);
+            }
+            if (plan.clock().followsTime() && !command.clock().isBefore(progress.clock())) {
+                return full(TIME_PASSED, sources);
             }
             if (!changed) {
                 return new RefreshDecision(
@@ -125,9 +133,11 @@ record RefreshDecision(Explained why, List<Pass.Source> sources) {
             throw new FullRefreshNeeded(
                     Reason.VIEW_CHANGED_OUTSIDE, "Another engine changed the view, in its version " + version + ".");
         });
-        if (plan.readsDate() && !plan.date(command.clock()).equals(plan.date(progress.clock()))) {
+        if (plan.clock().readsDate()
+                && !plan.clock().date(command.clock()).equals(plan.clock().date(progress.clock()))) {
             throw new FullRefreshNeeded(
-                    Reason.DATE_CHANGED, "The view reads the date, which is now " + plan.date(command.clock()) + ".");
+                    Reason.DATE_CHANGED,
+                    "The view reads the date, which is now " + plan.clock().date(command.clock()) + ".");
         }
         plan.fingerprint()
                 .differenceFrom(progress.fingerprint(), plan.correlatedStages())
@@ -138,9 +148,10 @@ record RefreshDecision(Explained why, List<Pass.Source> sources) {
 
     private static Pass.Source capture(DeltaTables tables, SourceTable source, TableVersion recorded) {
         TableState now = source.state();
-        if (!now.metadata().id().equals(recorded.tableId()) || now.version() < recorded.version()) {
+        if (!tables.descendsFrom(now, recorded)) {
             throw new FullRefreshNeeded(
-                    Reason.SOURCE_REPLACED, source.name() + " is another table than at the last refresh.");
+                    Reason.SOURCE_REPLACED,
+                    source.name() + " was recreated, or restored from a backup, since the last refresh.");
         }
         TableState before = tables.at(now.root(), recorded.version());
         return new Pass.Source(before, now, CapturedChange.between(tables, before, now.version()));

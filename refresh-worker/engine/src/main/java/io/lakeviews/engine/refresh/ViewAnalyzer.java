@@ -89,7 +89,7 @@ public final class ViewAnalyzer {
                         ? null
                         : sources.folder(view, properties, home).location().toString(),
                 columns,
-                plan.clockUse(),
+                plan.clock().use(),
                 plan.alwaysFull().isPresent(),
                 explain(plan));
     }
@@ -103,11 +103,15 @@ public final class ViewAnalyzer {
                         .orElse("IncrementalRefresh under inserts, updates and deletes."),
                 plan.checks().dropsRows() ? "Dropped rows, in its quarantine" : ""));
         describe(plan, plan.root(), 1, rows);
+        if (plan.clock().followsTime()) {
+            rows.add(new Operator.Description(
+                    "The clock", "Its rows depend on the time, so it also refreshes with no commit.", ""));
+        }
         if (plan.alwaysFull().isEmpty()) {
             rows.add(new Operator.Description(
                     "Goes full when",
                     "A source is replaced, loses history that is needed, or changes a column that is read; the definition or a Spark setting changes; recomputing is cheaper"
-                            + (plan.readsDate() ? "; the date changes." : "."),
+                            + (plan.clock().readsDate() ? "; the date changes." : "."),
                     ""));
         }
         return new SqlResult(

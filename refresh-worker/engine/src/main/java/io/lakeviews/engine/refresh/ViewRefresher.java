@@ -3,49 +3,35 @@ package io.lakeviews.engine.refresh;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Throwables;
-import com.google.common.collect.Streams;
 import io.lakeviews.contracts.errors.CommonError;
 import io.lakeviews.contracts.errors.ErrorCategory;
 import io.lakeviews.contracts.errors.LakeviewsException;
 import io.lakeviews.contracts.errors.Traces;
 import io.lakeviews.contracts.errors.ViewError;
-import io.lakeviews.contracts.refresh.ConstraintCount;
 import io.lakeviews.contracts.refresh.Reason;
 import io.lakeviews.contracts.refresh.RefreshCommand;
-import io.lakeviews.contracts.refresh.RefreshCounts;
 import io.lakeviews.contracts.refresh.RefreshOutcome;
 import io.lakeviews.contracts.refresh.RefreshPolicy;
-import io.lakeviews.contracts.refresh.TableVersion;
-import io.lakeviews.contracts.views.Constraint;
 import io.lakeviews.contracts.views.ViewDefinition;
 import io.lakeviews.engine.delta.Commit;
-import io.lakeviews.engine.delta.DataFile;
-import io.lakeviews.engine.delta.Layout;
 import io.lakeviews.engine.delta.SourceTable;
 import io.lakeviews.engine.delta.TableMetadata;
 import io.lakeviews.engine.delta.TableState;
 import io.lakeviews.engine.files.Landings;
 import io.lakeviews.engine.incremental.Explained;
 import io.lakeviews.engine.incremental.FullRefreshNeeded;
-import io.lakeviews.engine.incremental.Pass;
-import io.lakeviews.engine.incremental.Stage;
 import io.lakeviews.engine.plan.ViewPlan;
 import io.lakeviews.engine.run.Runner;
 import io.lakeviews.engine.spark.Cancellation;
 import io.lakeviews.engine.spark.SparkErrors;
 import io.lakeviews.engine.write.Leftovers;
-import io.lakeviews.engine.write.Manifests;
-import io.lakeviews.engine.write.Stored;
 import io.lakeviews.lake.DeltaLogFiles;
 import io.lakeviews.lake.Disk;
 import java.io.FileNotFoundException;
 import java.nio.file.NoSuchFileException;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -63,18 +49,8 @@ public final class ViewRefresher {
         this.sources = sources;
     }
 
-    /** All that one attempt starts from. */
-    private record Attempt(
-            RefreshCommand command,
-            ViewHome home,
-            Optional<TableState> view,
-            Optional<Progress> progress,
-            ViewSources.Resolved sources,
-            ViewPlan plan,
-            TableMetadata table) {}
-
-    /** Files on storage, under the mark of their runner, and what fills in their commit. */
-    private record Written(String mark, Function<Commit, RefreshOutcome> commit) {}
+    /** Files on storage, under the mark of their runner. */
+    private record Written(String mark, RefreshDecision decision, RefreshWriter.Written files) {}
 
     public RefreshOutcome refresh(RefreshCommand command) {
         ViewDefinition definition = requireNonNull(command.definition());
@@ -134,6 +110,13 @@ public final class ViewRefresher {
             decision =
                     RefreshDecision.full(new Explained(Reason.SOURCE_REPLACED, "All files were read again."), tables);
         }
+        if (decision.policy() != RefreshPolicy.FULL
+                && !attempt.table().canKeep(attempt.view().orElseThrow())) {
+            decision = RefreshDecision.full(
+                    new Explained(
+                            Reason.DEFINITION_CHANGED, "Deletion vectors were turned off, and some files had them."),
+                    tables);
+        }
         if (decision.why().reason() == Reason.UP_TO_DATE && isRecorded(attempt)) {
             return Optional.of(attempt.progress()
                     .orElseThrow()
@@ -157,7 +140,7 @@ public final class ViewRefresher {
         }
         Cancellation.check();
         Commit commit = new Commit(attempt.home().table(), attempt.view(), "WRITE");
-        RefreshOutcome outcome = written.commit().apply(commit);
+        RefreshOutcome outcome = record(attempt, written.decision(), written.files(), commit);
         if (parts.tables().commit(commit).isEmpty()) {
             Leftovers.discard(
                     written.mark(), attempt.home().table(), attempt.home().state());
@@ -186,7 +169,8 @@ public final class ViewRefresher {
     private Written write(Attempt attempt, RefreshDecision decision) {
         Runner runner = parts.runner(attempt.command().properties());
         try (runner) {
-            return new Written(runner.attempt(), write(attempt, decision, runner));
+            return new Written(
+                    runner.attempt(), decision, new RefreshWriter(attempt, decision, runner, parts.scanner()).write());
         } catch (Exception e) { // Scala throws checked exceptions undeclared.
             Leftovers.discard(
                     runner.attempt(), attempt.home().table(), attempt.home().state());
@@ -194,91 +178,40 @@ public final class ViewRefresher {
         }
     }
 
-    private Function<Commit, RefreshOutcome> write(Attempt attempt, RefreshDecision decision, Runner runner) {
+    /** Fills in the commit. */
+    private static RefreshOutcome record(
+            Attempt attempt, RefreshDecision decision, RefreshWriter.Written files, Commit commit) {
+        RefreshCommand command = attempt.command();
         ViewPlan plan = attempt.plan();
-        ViewHome home = attempt.home();
-        Optional<Progress> kept = attempt.progress().filter(progress -> decision.policy() != RefreshPolicy.FULL);
-        IdentityHashMap<Stage, Stored.Table> stages = new IdentityHashMap<>();
-        kept.ifPresent(progress -> Streams.forEachPair(
-                plan.stages().stream(),
-                progress.stages().stream(),
-                (stage, name) -> stages.put(stage, Manifests.read(home.state(), name))));
-        Stored.Table view = new Stored.Table(
-                Layout.of(home.table(), attempt.table().metadata()),
-                attempt.view().map(state -> List.copyOf(state.files().values())).orElse(List.of()));
-        Stored.Table quarantine = kept.map(Progress::quarantine)
-                .map(name -> Manifests.read(home.state(), name))
-                .orElse(new Stored.Table(home.quarantine(plan.schema()), List.of()));
-        Pass pass = new Pass(runner, parts.scanner(), plan.root(), decision.sources(), home.state(), stages);
-        ViewWriter writer = new ViewWriter(pass, plan, attempt.table(), view, quarantine);
-        ViewWriter.Edit edit = switch (decision.policy()) {
-            case NONE -> ViewWriter.Edit.none(plan.checks().rules().size());
-            case INCREMENTAL -> writer.update();
-            case FULL ->
-                attempt.sources()
-                        .load()
-                        .filter(load ->
-                                requireNonNull(attempt.command().definition()).query() == null)
-                        .flatMap(load -> writer.share(load.table().state()))
-                        .orElseGet(writer::rebuild);
-        };
-        List<String> stageNames = new ArrayList<>();
-        for (Stage stage : plan.stages()) {
-            Stored.Table state =
-                    decision.policy() == RefreshPolicy.NONE ? requireNonNull(stages.get(stage)) : pass.newState(stage);
-            stageNames.add(
-                    state.equals(stages.get(stage))
-                            ? kept.orElseThrow().stages().get(stageNames.size())
-                            : Manifests.write(state));
-        }
-        String quarantineName = !plan.checks().dropsRows()
-                ? null
-                : kept.isPresent() && edit.quarantine().isEmpty()
-                        ? kept.get().quarantine()
-                        : Manifests.write(quarantine.after(edit.quarantine()));
-        RefreshCounts counts = counts(attempt, kept, edit, pass.rowsRead());
-        long rows = DataFile.liveRows(view.after(edit.view()).files());
-        WholeViewChecks.enforce(
-                requireNonNull(attempt.command().definition()).checks(),
-                rows,
-                DataFile.liveRows(quarantine.after(edit.quarantine()).files()),
-                counts);
-        return commit -> {
-            RefreshCommand command = attempt.command();
-            Instant clock =
-                    decision.policy() == RefreshPolicy.NONE ? kept.orElseThrow().clock() : command.clock();
-            RefreshOutcome outcome = new RefreshOutcome(
-                    decision.policy(),
-                    decision.why().reason(),
-                    message(attempt, decision),
-                    new TableVersion(attempt.table().metadata().id(), commit.version()),
-                    attempt.sources().versions(),
-                    counts,
-                    rows,
-                    plan.clockUse(),
-                    plan.readsDate()
-                            ? plan.date(clock)
-                                    .plusDays(1)
-                                    .atStartOfDay(plan.zone())
-                                    .toInstant()
-                            : null);
-            new Progress(
-                            Progress.FORMAT,
-                            commit.version(),
-                            command.sequence(),
-                            command.commandId(),
-                            requireNonNull(command.definition()),
-                            command.properties(),
-                            plan.fingerprint(),
-                            clock,
-                            stageNames,
-                            quarantineName,
-                            outcome)
-                    .recordIn(commit.describe(
-                                    attempt.table().metadata(), attempt.table().protocol())
-                            .change(edit.view()));
-            return outcome;
-        };
+        Instant clock = decision.policy() == RefreshPolicy.NONE
+                ? attempt.progress().orElseThrow().clock()
+                : command.clock();
+        RefreshOutcome outcome = new RefreshOutcome(
+                decision.policy(),
+                decision.why().reason(),
+                message(attempt, decision),
+                commit.result(attempt.table().metadata().id()),
+                attempt.sources().versions(),
+                files.counts(),
+                files.rows(),
+                plan.clock().use(),
+                plan.clock().expiry(clock).orElse(null));
+        new Progress(
+                        Progress.FORMAT,
+                        commit.version(),
+                        command.sequence(),
+                        command.commandId(),
+                        requireNonNull(command.definition()),
+                        command.properties(),
+                        plan.fingerprint(),
+                        clock,
+                        files.stages(),
+                        files.quarantine(),
+                        outcome)
+                .recordIn(commit.describe(
+                                attempt.table().metadata(), attempt.table().protocol())
+                        .change(files.view()));
+        return outcome;
     }
 
     /** Why to try a full refresh after a failed incremental one. Throws if that would end the same way. */
@@ -315,10 +248,12 @@ public final class ViewRefresher {
                         recorded -> recorded.definition().equals(definition)
                                 && recorded.properties().equals(command.properties()))
                 .isPresent();
-        if (sameDefinition
-                && progress.orElseThrow().fingerprint().equals(plan.fingerprint())
-                && view.orElseThrow().version() == progress.get().version()) {
-            return TableMetadata.of(view.get());
+        Optional<TableMetadata> unchanged = view.filter(state -> sameDefinition
+                        && progress.orElseThrow().fingerprint().equals(plan.fingerprint())
+                        && state.version() == progress.get().version())
+                .flatMap(TableMetadata::ifFitting);
+        if (unchanged.isPresent()) {
+            return unchanged.get();
         }
         TableMetadata table = TableMetadata.of(
                 parts.sessions().root(),
@@ -327,15 +262,12 @@ public final class ViewRefresher {
                 plan.partitionColumns(),
                 definition.comment(),
                 command.properties());
-        if (sameDefinition
-                && command.cause() != RefreshCommand.Cause.DEFINITION
-                && !table.protocol()
-                        .readerFeatureNames()
-                        .equals(view.orElseThrow().protocol().readerFeatureNames())) {
+        List<String> features = view.map(table::newForReadersOf).orElse(List.of());
+        if (sameDefinition && command.cause() != RefreshCommand.Cause.DEFINITION && !features.isEmpty()) {
             throw new LakeviewsException(
                     ViewError.UNSUPPORTED_TABLE_FEATURE,
-                    "A new source column needs a Delta feature that readers of " + command.name()
-                            + " may lack. Run its CREATE OR REPLACE again to accept that.");
+                    "A source column now needs the Delta feature " + String.join(", ", features) + ", which readers of "
+                            + command.name() + " may lack. Run its CREATE OR REPLACE again to accept that.");
         }
         return table;
     }
@@ -345,6 +277,8 @@ public final class ViewRefresher {
         return progress.definition().equals(attempt.command().definition())
                 && progress.properties().equals(attempt.command().properties())
                 && progress.outcome().sources().equals(attempt.sources().versions())
+                && Optional.ofNullable(progress.outcome().expires())
+                        .equals(attempt.plan().clock().expiry(progress.clock()))
                 && TableMetadata.of(attempt.view().orElseThrow()).equals(attempt.table());
     }
 
@@ -356,33 +290,5 @@ public final class ViewRefresher {
                                 : "")
                         + load.message())
                 .orElse(decision.why().message());
-    }
-
-    private static RefreshCounts counts(Attempt attempt, Optional<Progress> kept, ViewWriter.Edit edit, long rowsRead) {
-        List<ConstraintCount> constraints = new ArrayList<>();
-        for (Constraint rule : attempt.plan().checks().rules()) {
-            int i = constraints.size();
-            long before = kept.map(progress ->
-                            progress.outcome().counts().constraints().get(i).standing())
-                    .orElse(0L);
-            long fresh = edit.inserted().violations().get(i);
-            constraints.add(new ConstraintCount(
-                    rule.name(),
-                    rule.action(),
-                    fresh,
-                    fresh,
-                    before + fresh - edit.deleted().violations().get(i)));
-        }
-        long removed = kept.isPresent()
-                ? edit.deleted().rows() - edit.deleted().droppedRows()
-                : DataFile.liveRows(edit.view().removed());
-        return new RefreshCounts(
-                edit.inserted().rows(),
-                edit.inserted().droppedRows(),
-                edit.inserted().rows() - edit.inserted().droppedRows(),
-                removed,
-                rowsRead,
-                attempt.sources().load().map(Landings.Load::filesProcessed).orElse(0),
-                constraints);
     }
 }

@@ -22,7 +22,6 @@ import io.lakeviews.engine.files.Landings;
 import io.lakeviews.engine.plan.ViewCompiler;
 import io.lakeviews.engine.spark.Sessions;
 import io.lakeviews.engine.tables.LakeTables;
-import io.lakeviews.lake.DeltaLogFiles;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -78,33 +77,27 @@ public final class ViewSources {
                     .findAny();
             SourceTable table = pin.isPresent() ? lake.loaded(name) : lake.current(name);
             TableState latest = table.state();
-            boolean replaced = recorded.stream()
-                    .anyMatch(old -> old.source().equals(name)
-                            && !old.at().tableId().equals(latest.metadata().id()));
-            // The other views of this run may have read the old table, and a diamond would join the two.
-            if (replaced
-                    && pin.filter(wanted -> wanted.stamp() != null
-                                    && !DeltaLogFiles.stamp(latest.root(), wanted.version())
-                                            .equals(Optional.of(wanted.stamp())))
-                            .isPresent()) {
-                throw new LakeviewsException(
-                        SqlError.CONCURRENT_WRITE,
-                        name + " was recreated during this run. The next refresh reads the new table.");
-            }
+            long wanted = Math.min(latest.version(), pin.map(SourcePin::version).orElse(Long.MAX_VALUE));
             // A view never moves back to an older source.
-            long floor = recorded.stream()
+            long version = recorded.stream()
                     .map(SourceVersion::at)
-                    .filter(at -> at.tableId().equals(latest.metadata().id()))
+                    .filter(at -> at.version() > wanted && lake.descendsFrom(latest, at))
                     .mapToLong(TableVersion::version)
                     .max()
-                    .orElse(0);
-            long version = Math.min(
-                    latest.version(),
-                    Math.max(floor, pin.map(SourcePin::version).orElse(Long.MAX_VALUE)));
+                    .orElse(wanted);
             try {
                 table = lake.at(table, version);
             } catch (HistoryUnavailableException e) {
                 // The pin has expired from the log; the latest version is the only one left to read.
+            }
+            // The other views of this run may have read the old table, and a diamond would join the two.
+            if (pin.isPresent()
+                    && isOutdated(pin.get(), table.state())
+                    && recorded.stream()
+                            .anyMatch(old -> old.source().equals(name) && !lake.descendsFrom(latest, old.at()))) {
+                throw new LakeviewsException(
+                        SqlError.CONCURRENT_WRITE,
+                        name + " was recreated or restored during this run. The next refresh reads it as it is now.");
             }
             if (pin.filter(SourcePin::awaitsRows).isPresent() && wasEmptied(table, recorded)) {
                 throw new LakeviewsException(
@@ -117,6 +110,10 @@ public final class ViewSources {
         return new Resolved(tables, versions, Optional.empty());
     }
 
+    private static boolean isOutdated(SourcePin pin, TableState read) {
+        return pin.stamp() != null && !pin.stamp().equals(read.stamp());
+    }
+
     private boolean wasEmptied(SourceTable source, List<SourceVersion> recorded) {
         TableState now = source.state();
         if (now.files().values().stream().anyMatch(file -> file.liveRows() > 0)) {
@@ -126,7 +123,7 @@ public final class ViewSources {
             return recorded.stream()
                     .filter(old -> old.source().equals(source.name()))
                     .map(SourceVersion::at)
-                    .anyMatch(old -> !old.tableId().equals(now.metadata().id())
+                    .anyMatch(old -> !lake.descendsFrom(now, old)
                             || lake.at(source, old.version()).state().rows() > 0);
         } catch (HistoryUnavailableException e) {
             return true;
@@ -141,7 +138,7 @@ public final class ViewSources {
                     SourceTable latest = view.fileOptions() == null
                             ? lake.loaded(source.source())
                             : landings.loaded(folder(view, progress.properties(), home));
-                    if (!latest.state().metadata().id().equals(source.at().tableId())) {
+                    if (!lake.descendsFrom(latest.state(), source.at())) {
                         throw new LakeviewsException(
                                 CommonError.TABLE_NOT_FOUND,
                                 source.source() + " is another table than at the last refresh.");

@@ -25,6 +25,8 @@ import io.lakeviews.engine.write.TableEditor;
 import io.lakeviews.lake.Disk;
 import io.lakeviews.lake.Places;
 import java.nio.file.Files;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -95,7 +97,11 @@ final class ViewWriter {
         List<DataFile> linked = landing.files().values().stream()
                 .map(file -> {
                     String name = "part-" + UUID.randomUUID() + ".snappy.parquet";
-                    Disk.unchecked(() -> Files.createLink(layout.root().resolve(name), file.location(landing.root())));
+                    // With its old time, another worker's vacuum would take it for a leftover before the commit names
+                    // it.
+                    Disk.unchecked(() -> Files.createLink(
+                            layout.root().resolve(name),
+                            Files.setLastModifiedTime(file.location(landing.root()), FileTime.from(Instant.now()))));
                     return new DataFile(name, Map.of(), file.size(), file.modified(), file.stats(), null);
                 })
                 .toList();

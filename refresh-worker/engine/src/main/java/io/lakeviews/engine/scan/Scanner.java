@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
+import com.google.common.collect.ImmutableMap;
 import io.lakeviews.engine.delta.DataFile;
 import io.lakeviews.engine.delta.Layout;
 import io.lakeviews.engine.spark.Expressions;
@@ -16,6 +17,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -29,6 +31,8 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
+import org.apache.spark.sql.catalyst.expressions.Cast;
+import org.apache.spark.sql.catalyst.expressions.EvalMode;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
@@ -41,6 +45,7 @@ import org.apache.spark.sql.execution.datasources.PartitionedFile;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2ScanRelation;
+import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.sources.Filter;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.Metadata;
@@ -63,7 +68,8 @@ public final class Scanner {
     /** How many rows a looked-up value is taken to have. */
     private static final long ROWS_PER_VALUE = 100;
 
-    private record ReaderKey(StructType data, StructType partition, List<Filter> filters) {}
+    private record ReaderKey(
+            StructType data, StructType partition, List<Filter> filters, Map<String, String> options) {}
 
     /**
      * One read.
@@ -120,7 +126,10 @@ public final class Scanner {
                                 key.partition(),
                                 key.data(),
                                 Scala.seq(key.filters()),
-                                Scala.scalaMap(Map.of("returning_batch", "true")),
+                                Scala.scalaMap(ImmutableMap.<String, String>builder()
+                                        .putAll(key.options())
+                                        .put("returning_batch", "true")
+                                        .buildOrThrow()),
                                 new Configuration(LocalDisk.hadoop())));
     }
 
@@ -129,16 +138,34 @@ public final class Scanner {
         cache.fill(stopping);
     }
 
+    /** By the settings of the active session, as Spark reads a table. */
     public LogicalPlan scan(Request request) {
         ScanColumns columns = request.asStored();
-        CachedRows cached = CachedRows.find(cache, limits, request.layout().root(), parts(request, columns), columns);
+        List<SliceReader.Part> parts = parts(request, columns);
+        Map<String, String> options = calendarOptions();
+        CachedRows cached = options.isEmpty()
+                ? CachedRows.find(cache, limits, request.layout().root(), parts, columns)
+                : new CachedRows(columns, List.of(), parts);
         List<InternalRow> rows = cached.rows(request.wantsPositions());
         LogicalPlan inMemory = Plans.local(request.columns(), rows);
         if (cached.missing().isEmpty()) {
             return inMemory;
         }
-        LogicalPlan inFiles = read(request, columns, cached.missing());
+        LogicalPlan inFiles = read(request, columns, cached.missing(), options);
         return rows.isEmpty() ? inFiles : Plans.union(List.of(inMemory, inFiles));
+    }
+
+    /** How to read old dates, where the active session differs from the one that fills the cache. */
+    private Map<String, String> calendarOptions() {
+        Map<String, String> options = new HashMap<>();
+        for (String option : List.of("datetimeRebaseMode", "int96RebaseMode")) {
+            String key = "spark.sql.parquet." + option + "InRead";
+            String mode = SQLConf.get().getConfString(key);
+            if (!mode.equalsIgnoreCase(session.sessionState().conf().getConfString(key))) {
+                options.put(option, mode.toUpperCase(Locale.ROOT));
+            }
+        }
+        return options;
     }
 
     /** The files that may hold wanted rows. */
@@ -160,7 +187,8 @@ public final class Scanner {
         return parts;
     }
 
-    private LogicalPlan read(Request request, ScanColumns columns, List<SliceReader.Part> parts) {
+    private LogicalPlan read(
+            Request request, ScanColumns columns, List<SliceReader.Part> parts, Map<String, String> options) {
         boolean positions = request.wantsPositions();
         boolean vectors = parts.stream()
                 .anyMatch(part ->
@@ -174,7 +202,8 @@ public final class Scanner {
         var parquet = readers.get(new ReaderKey(
                 DataTypes.createStructType(read),
                 DataTypes.createStructType(columns.partitionFields()),
-                large ? pushedFilters(request, columns) : List.of()));
+                large ? pushedFilters(request, columns) : List.of(),
+                options));
         var reader = new SliceReader.Factory(
                 request.layout().root().toString(),
                 parquet,
@@ -187,7 +216,7 @@ public final class Scanner {
     }
 
     private PartitionReader<ColumnarBatch> readWhole(Path table, DataFile file, StructField column) {
-        var parquet = readers.get(new ReaderKey(new StructType().add(column), new StructType(), List.of()));
+        var parquet = readers.get(new ReaderKey(new StructType().add(column), new StructType(), List.of(), Map.of()));
         var whole =
                 new SliceReader.Part(new Slice(file.withDeleted(null), null, 0), InternalRow.empty(), 0, file.size());
         return new SliceReader.Factory(table.toString(), parquet, List.of(0), -1, false, Map.of())
@@ -273,13 +302,18 @@ public final class Scanner {
                 .toList();
     }
 
+    /** As delta-spark reads them: a time with no zone is in the session's, and a text that does not fit is NULL. */
     private static InternalRow partitionValues(DataFile file, List<StructField> columns) {
         return new GenericInternalRow(columns.stream()
                 .map(column -> {
                     String text = file.partition().get(column.name());
                     return text == null || text.isEmpty()
                             ? null
-                            : Expressions.cast(Expressions.literal(text), column.dataType())
+                            : new Cast(
+                                            Expressions.literal(text),
+                                            column.dataType(),
+                                            Option.apply(SQLConf.get().sessionLocalTimeZone()),
+                                            EvalMode.LEGACY())
                                     .eval(InternalRow.empty());
                 })
                 .toArray());

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.LongPredicate;
 import org.apache.spark.paths.SparkPath;
+import org.apache.spark.rdd.InputFileBlockHolder;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.read.InputPartition;
 import org.apache.spark.sql.connector.read.PartitionReader;
@@ -107,6 +108,7 @@ final class SliceReader implements PartitionReader<ColumnarBatch> {
         if (batches instanceof Closeable open) {
             open.close();
         }
+        InputFileBlockHolder.unset();
         batches = scala.collection.Iterator.empty();
     }
 
@@ -115,6 +117,11 @@ final class SliceReader implements PartitionReader<ColumnarBatch> {
         DataFile file = slice.file();
         counts = slice.only() == null && file.deleted() == null ? null : slice.holds(scan.root());
         SparkPath path = SparkPath.fromPath(Places.forHadoop(file.location(Places.of(scan.root()))));
+        // For input_file_name().
+        InputFileBlockHolder.set(
+                new org.apache.hadoop.fs.Path(path.toPath().toString()).toUri().toString(),
+                part.start(),
+                part.length());
         batches = scan.parquet()
                 .apply(new PartitionedFile(
                         part.partition(),

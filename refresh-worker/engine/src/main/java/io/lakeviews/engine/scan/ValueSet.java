@@ -3,6 +3,7 @@ package io.lakeviews.engine.scan;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.CharMatcher;
 import com.google.common.math.LongMath;
 import io.lakeviews.engine.delta.FileStats;
 import java.io.Serializable;
@@ -14,6 +15,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import java.util.function.IntPredicate;
 import java.util.function.LongPredicate;
 import java.util.function.Predicate;
@@ -40,6 +42,13 @@ import org.jspecify.annotations.Nullable;
 public final class ValueSet implements Serializable {
     private static final long serialVersionUID = 1L;
     private static final int FILTER_BITS = 20;
+
+    /**
+     * Writers cut a long maximum short, perhaps in the middle of a character, and add one that they take for the
+     * greatest. So only what comes before these is known of it.
+     */
+    private static final CharMatcher CUT = CharMatcher.anyOf("?\u007F\uFFFD")
+            .or(CharMatcher.inRange(Character.MIN_SURROGATE, Character.MAX_SURROGATE));
 
     /** Sorted. Dates and times count as numbers. */
     private final long[] numbers;
@@ -146,14 +155,20 @@ public final class ValueSet implements Serializable {
         if (!isNumber(column.dataType())) {
             int first = position(
                     Arrays.binarySearch(texts, UTF8String.fromString(min.asText()), UTF8String::binaryCompare));
-            UTF8String last = UTF8String.fromString(max.asText());
-            // Writers cut long texts short.
-            return first < texts.length && (texts[first].binaryCompare(last) <= 0 || texts[first].startsWith(last));
+            return first < texts.length
+                    && (texts[first].binaryCompare(UTF8String.fromString(max.asText())) <= 0
+                            || texts[first].startsWith(UTF8String.fromString(CUT.trimTrailingFrom(max.asText()))));
         }
         try {
-            // Times are recorded to the millisecond.
-            int slack = isTime(column.dataType()) ? 1000 : 0;
-            return overlaps(bound(min, column.dataType()), LongMath.saturatedAdd(bound(max, column.dataType()), slack));
+            // Times are recorded to the millisecond, and some writers leave the seconds out of a zone's offset.
+            long offset = column.dataType() instanceof TimestampType
+                            && !(min.asText().endsWith("Z") && max.asText().endsWith("Z"))
+                    ? TimeUnit.MINUTES.toMicros(1)
+                    : 0;
+            long slack = isTime(column.dataType()) ? 1000 + offset : 0;
+            return overlaps(
+                    LongMath.saturatedSubtract(bound(min, column.dataType()), offset),
+                    LongMath.saturatedAdd(bound(max, column.dataType()), slack));
         } catch (DateTimeException | NumberFormatException e) {
             return true;
         }

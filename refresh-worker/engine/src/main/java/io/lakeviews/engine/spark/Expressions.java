@@ -41,6 +41,17 @@ public final class Expressions {
         return alias(value, name, NamedExpression.newExprId());
     }
 
+    /** Under a new identity, and with this metadata in place of the value's own. */
+    public static NamedExpression as(Expression value, String name, Metadata metadata) {
+        return new Alias(
+                value,
+                name,
+                NamedExpression.newExprId(),
+                Scala.seq(List.of()),
+                Option.apply(metadata),
+                Scala.seq(List.of()));
+    }
+
     /** Under the identity of an existing column. */
     public static NamedExpression as(Expression value, Attribute column) {
         return alias(value, column.name(), column.exprId());

@@ -1,5 +1,8 @@
 package io.lakeviews.engine.storage;
 
+import static java.util.Objects.requireNonNull;
+
+import io.lakeviews.lake.Disk;
 import io.lakeviews.lake.ExclusiveLogStore;
 import java.io.FileNotFoundException;
 import java.io.FileOutputStream;
@@ -75,6 +78,15 @@ public final class LocalDisk extends LocalFileSystem {
         }
 
         @Override
+        protected boolean mkOneDirWithMode(Path path, java.io.File folder, FsPermission permission) throws IOException {
+            boolean made = super.mkOneDirWithMode(path, folder, permission);
+            if (made) {
+                Disk.sync(requireNonNull(folder.toPath().getParent()));
+            }
+            return made;
+        }
+
+        @Override
         public FileStatus getFileLinkStatus(Path path) throws IOException {
             return getFileStatus(path);
         }
@@ -101,6 +113,7 @@ public final class LocalDisk extends LocalFileSystem {
                     try {
                         if (getFD().valid()) {
                             getFD().sync();
+                            Disk.sync(requireNonNull(pathToFile(path).toPath().getParent()));
                         }
                     } finally {
                         super.close();

@@ -8,8 +8,10 @@ import io.lakeviews.contracts.errors.SqlError;
 import io.lakeviews.contracts.names.Identifiers;
 import io.lakeviews.contracts.names.NameContext;
 import io.lakeviews.contracts.names.TableName;
+import io.lakeviews.contracts.refresh.TableVersion;
 import io.lakeviews.engine.delta.DeltaTables;
 import io.lakeviews.engine.delta.SourceTable;
+import io.lakeviews.engine.delta.SparkLog;
 import io.lakeviews.engine.delta.TableState;
 import io.lakeviews.engine.files.FileOptions;
 import io.lakeviews.engine.files.Folder;
@@ -33,7 +35,6 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.classic.SparkSession;
-import org.apache.spark.sql.delta.DeltaLog;
 
 /** The one resolver from names to what lies in the lake: a Delta table, a view or a plain folder. */
 public final class LakeTables {
@@ -43,7 +44,9 @@ public final class LakeTables {
     private static final Cache<TableState, Boolean> CONFINED =
             Caffeine.newBuilder().weakKeys().build();
 
-    private static final Cache<Path, String> IDS_SEEN_BY_DELTA =
+    private record Seen(long version, String stamp) {}
+
+    private static final Cache<Path, Seen> SEEN_BY_DELTA =
             Caffeine.newBuilder().maximumSize(100_000).build();
 
     private final Lake lake;
@@ -114,6 +117,11 @@ public final class LakeTables {
                 .filter(name -> latest.columns().getFieldIndex(name).isEmpty())
                 .toList();
         return version == latest.state().version() ? latest : SourceTable.without(latest.name(), state, hidden);
+    }
+
+    /** See {@link DeltaTables#descendsFrom}. */
+    public boolean descendsFrom(TableState table, TableVersion earlier) {
+        return tables.descendsFrom(table, earlier);
     }
 
     public Folder plainFolder(TableName name) {
@@ -197,14 +205,13 @@ public final class LakeTables {
 
     /** The name by which delta-spark knows the table. */
     public static List<String> deltaName(SparkSession session, TableState table) {
-        // Delta keeps a log for each path, and does not always notice that the table there is a new one.
-        if (!table.metadata()
-                .id()
-                .equals(IDS_SEEN_BY_DELTA
-                        .asMap()
-                        .put(table.root(), table.metadata().id()))) {
-            DeltaLog.invalidateCache(
-                    session, new org.apache.hadoop.fs.Path(table.root().toString()));
+        Seen now = new Seen(table.version(), table.stamp());
+        Seen last = SEEN_BY_DELTA.asMap().put(table.root(), now);
+        // The table may have been recreated or restored since Delta last read it.
+        if (last == null
+                || !(last.equals(now)
+                        || DeltaLogFiles.stamp(table.root(), last.version()).equals(Optional.of(last.stamp())))) {
+            SparkLog.forget(table.root());
         }
         return List.of("delta", table.root().toString());
     }

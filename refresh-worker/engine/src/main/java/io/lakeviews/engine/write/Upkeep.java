@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.groupingBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.lakeviews.contracts.json.Json;
-import io.lakeviews.contracts.refresh.TableVersion;
 import io.lakeviews.engine.delta.Commit;
 import io.lakeviews.engine.delta.DataFile;
 import io.lakeviews.engine.delta.DeltaTables;
@@ -20,10 +19,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.spark.sql.classic.SparkSession;
-import org.apache.spark.sql.delta.DeltaConfigs;
-import org.apache.spark.sql.delta.DeltaLog;
-import scala.Option;
 
 /** Compacts and checkpoints the tables that we write. */
 public final class Upkeep {
@@ -33,10 +28,16 @@ public final class Upkeep {
 
     private static final long SMALL_ROWS = 5000;
 
+    /** The view's refreshes wait while files are rewritten. */
+    private static final int PURGED_AT_ONCE = 4;
+
     private final DeltaTables tables;
     private final TableEditor editor;
+    private final Instant purgeBefore;
 
-    public Upkeep(DeltaTables tables, TableEditor editor) {
+    /** A file from before {@code purgeBefore} is rewritten even for one deleted row, so that the row leaves the storage. */
+    public Upkeep(DeltaTables tables, TableEditor editor, Instant purgeBefore) {
+        this.purgeBefore = purgeBefore;
         this.tables = tables;
         this.editor = editor;
     }
@@ -62,22 +63,29 @@ public final class Upkeep {
     }
 
     public FileChange compact(Stored.Table table) {
-        List<DataFile> files = worthRewriting(table.files());
+        List<DataFile> files = Stream.concat(
+                        worthRewriting(table.files()).stream(),
+                        table.files().stream()
+                                .filter(file -> file.deleted() != null && file.modified() < purgeBefore.toEpochMilli())
+                                .limit(PURGED_AT_ONCE))
+                .distinct()
+                .toList();
         return files.isEmpty() ? FileChange.NONE : FileChange.replacing(files, editor.rewrite(table.layout(), files));
     }
 
-    public void compactAndCheckpoint(TableState table) {
+    /** Whether it rewrote files. */
+    public boolean compactAndCheckpoint(TableState table) {
         FileChange change = compact(
                 new Stored.Table(table.layout(), List.copyOf(table.files().values())));
-        checkpointIfDue(
-                change.isEmpty()
-                        ? table
-                        : tables.commit(new Commit(table.root(), Optional.of(table), "OPTIMIZE").rearrange(change))
-                                .orElse(table));
+        Optional<TableState> compacted = change.isEmpty()
+                ? Optional.empty()
+                : tables.commit(new Commit(table.root(), Optional.of(table), "OPTIMIZE").rearrange(change));
+        checkpointIfDue(compacted.orElse(table));
+        return compacted.isPresent();
     }
 
     public boolean checkpointIfDue(TableState table) {
-        Path pointer = DeltaLogFiles.log(table.root()).resolve("_last_checkpoint");
+        Path pointer = checkpointPointer(table);
         boolean due = table.version()
                 >= COMMITS_PER_CHECKPOINT
                         + (Files.exists(pointer)
@@ -91,21 +99,7 @@ public final class Upkeep {
         return due;
     }
 
-    /** Whether a commit since that version has outlived the table's retention, and is still there to be read. */
-    public static boolean vacuumWouldLose(TableState table, TableVersion version) {
-        if (!version.tableId().equals(table.metadata().id())) {
-            return false;
-        }
-        Path next = DeltaLogFiles.commit(table.root(), version.version() + 1);
-        long retention = Math.min(
-                DeltaLog.tombstoneRetentionMillis(table.metadata()),
-                DeltaConfigs.getMilliSeconds(DeltaConfigs.LOG_RETENTION().fromMetaData(table.metadata())));
-        return Files.exists(next) && Disk.modified(next).plusMillis(retention).isBefore(Instant.now());
-    }
-
-    public static void vacuum(SparkSession session, TableState table) {
-        io.delta.tables.DeltaTable.forPath(session, table.root().toString()).vacuum();
-        DeltaLog log = DeltaLog.forTable(session, table.root().toString());
-        log.doLogCleanup(log.unsafeVolatileSnapshot(), Option.empty());
+    static Path checkpointPointer(TableState table) {
+        return DeltaLogFiles.log(table.root()).resolve("_last_checkpoint");
     }
 }

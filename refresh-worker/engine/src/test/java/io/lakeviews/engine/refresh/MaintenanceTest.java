@@ -3,13 +3,17 @@ package io.lakeviews.engine.refresh;
 import static io.lakeviews.contracts.refresh.Reason.FIRST_BUILD;
 import static io.lakeviews.contracts.refresh.Reason.FULL_REQUESTED;
 import static io.lakeviews.contracts.refresh.Reason.SOURCE_CHANGED;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.lakeviews.contracts.engine.TidyRequest;
 import io.lakeviews.contracts.refresh.TableVersion;
 import io.lakeviews.engine.TestLake;
 import io.lakeviews.engine.TestSpark;
 import io.lakeviews.lake.DeltaLogFiles;
+import io.lakeviews.lake.Disk;
+import io.lakeviews.lake.Lake;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,6 +21,8 @@ import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -64,7 +70,7 @@ class MaintenanceTest {
         assertThat(List.of(newInMetrics, newInView)).allMatch(Files::exists);
         assertThat(lake.rows("SELECT * FROM sys_dq_metrics")).containsExactly("1");
         assertThat(lake.rows("SELECT sum(id) FROM v VERSION AS OF 0")).containsExactly("6");
-        // The vacuum's own commits must not pass for a change by somebody else.
+
         lake.execute("INSERT INTO t VALUES (5)");
         view.refreshAndCompare(SOURCE_CHANGED);
     }
@@ -95,6 +101,71 @@ class MaintenanceTest {
         parent.refresh(SOURCE_CHANGED);
         await().atMost(Duration.ofMinutes(2)).until(() -> !Files.exists(stray));
         child.refreshAndCompare(SOURCE_CHANGED);
+    }
+
+    @Test
+    void aViewThatStopsRefreshingLosesItsDeletedRowsFromStorage() throws IOException {
+        lake.execute("CREATE TABLE t AS SELECT id, IF(id = 0, 'secret', 'plain') AS note FROM range(0, 4, 1, 1)");
+        var view = lake.view("v", "SELECT id, note COLLATE UTF8_LCASE AS note FROM t")
+                .with("delta.deletedFileRetentionDuration", "interval 0 seconds")
+                .build();
+        lake.execute("DELETE FROM t WHERE id = 0");
+        view.refresh(SOURCE_CHANGED);
+        finishMaintenance("first");
+        assertThat(holding("secret", lake.path("v"))).isNotEmpty();
+        age(vacuumed("v", view.id));
+
+        TestSpark.ENGINE.tidy(new TidyRequest(Map.of(lake.context.resolve("v"), view.id), Set.of(), List.of()));
+
+        assertThat(holding("secret", lake.path("v"))).isEmpty();
+        lake.execute("INSERT INTO t VALUES (5, 'plain')");
+        view.refreshAndCompare(SOURCE_CHANGED);
+    }
+
+    @Test
+    void theCopyOfAPlainFolderGoesWithTheFolderUnlessAViewWaitsForIt() {
+        List<String> names = List.of("gone", "awaited", "present");
+        names.forEach(name -> {
+            lake.file("Tables/dbo/" + name + "/a.csv", "id\n1\n");
+            assertThat(lake.rows("SELECT * FROM " + name)).containsExactly("1");
+        });
+        Disk.delete(lake.path("gone"));
+        Disk.delete(lake.path("awaited"));
+
+        TestSpark.ENGINE.tidy(new TidyRequest(Map.of(), Set.of(lake.context.resolve("awaited")), List.of()));
+
+        assertThat(names).filteredOn(name -> Files.exists(copy(name))).containsExactly("awaited", "present");
+        lake.file("Tables/dbo/gone/b.csv", "id\n2\n");
+        assertThat(lake.rows("SELECT * FROM gone")).containsExactly("2");
+    }
+
+    @Test
+    void theCopyOfAPlainFolderGoesAfterItsLastReader() throws IOException {
+        lake.file("Tables/dbo/raw/a.csv", "id\n1\n");
+        lake.rows("SELECT * FROM raw");
+        ageFiles(DeltaLogFiles.log(copy("raw").resolve("landing")));
+        TidyRequest unread = new TidyRequest(Map.of(), Set.of(), List.of());
+
+        // Only the engine that ran the query knows that it may still be running.
+        TestSpark.ENGINE.tidy(unread);
+        TestSpark.CACHING.tidy(new TidyRequest(Map.of(), Set.of(lake.context.resolve("raw")), List.of()));
+        assertThat(copy("raw")).exists();
+        TestSpark.CACHING.tidy(unread);
+
+        assertThat(copy("raw")).doesNotExist();
+        assertThat(lake.rows("SELECT * FROM raw")).containsExactly("1");
+    }
+
+    private Path copy(String folder) {
+        return TestSpark.lake().hidden(lake.context.resolve(folder), Lake.folderId(lake.context.resolve(folder)));
+    }
+
+    private static List<Path> holding(String text, Path table) {
+        return Disk.files(table).stream()
+                .filter(file -> file.toString().endsWith(".parquet")
+                        && Disk.unchecked(() -> Files.readString(file, ISO_8859_1))
+                                .contains(text))
+                .toList();
     }
 
     /** Maintenance runs in the order of the refreshes, so that of a new view comes after all before it. */

@@ -25,7 +25,7 @@ import io.lakeviews.engine.delta.FileChange;
 import io.lakeviews.engine.delta.TableState;
 import io.lakeviews.engine.storage.LocalDisk;
 import io.lakeviews.engine.write.RowWriter;
-import io.lakeviews.engine.write.Upkeep;
+import io.lakeviews.engine.write.Vacuum;
 import io.lakeviews.lake.DeltaLogFiles;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -179,8 +179,7 @@ class ViewRefresherTest {
         }
         await().until(() -> Files.exists(DeltaLogFiles.log(lake.path("gold")).resolve("_last_checkpoint")));
         assertThat(tables.latest(lake.path("silver")).orElseThrow().files()).hasSizeLessThan(20);
-        Upkeep.vacuum(
-                TestSpark.sessions().root(), tables.latest(lake.path("gold")).orElseThrow());
+        Vacuum.run(tables.latest(lake.path("gold")).orElseThrow());
         assertThat(List.of(silver.verify(), gold.verify())).containsOnly(Verification.Verdict.EQUAL);
         assertThat(Progress.of(new DeltaTables(LocalDisk.hadoop())
                         .latest(lake.path("gold"))
