@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.util.DateTimeUtils;
 
 /** Reads a table with Delta Kernel's default engine, which shares no code with our scans. */
 public final class KernelReader {
@@ -58,7 +59,9 @@ public final class KernelReader {
         DataType type = row.getSchema().at(i).getDataType();
         return row.isNullAt(i)
                 ? null
-                : switch (type instanceof DecimalType ? "decimal" : type.toString()) {
+                : switch (type instanceof DecimalType
+                        ? "decimal"
+                        : type instanceof io.delta.kernel.types.StringType ? "string" : type.toString()) {
                     case "decimal" -> row.getDecimal(i);
                     case "boolean" -> row.getBoolean(i);
                     case "integer" -> row.getInt(i);
@@ -66,6 +69,8 @@ public final class KernelReader {
                     case "double" -> row.getDouble(i);
                     case "string" -> row.getString(i);
                     case "date" -> java.sql.Date.valueOf(LocalDate.ofEpochDay(row.getInt(i)));
+                    case "timestamp" -> DateTimeUtils.toJavaTimestamp(row.getLong(i));
+                    case "timestamp_ntz" -> DateTimeUtils.microsToLocalDateTime(row.getLong(i));
                     default -> throw new UnsupportedOperationException(type.toString());
                 };
     }

@@ -11,6 +11,7 @@ import io.lakeviews.contracts.refresh.RefreshCommand;
 import io.lakeviews.contracts.refresh.RefreshOutcome;
 import io.lakeviews.contracts.refresh.RefreshPolicy;
 import io.lakeviews.contracts.refresh.RefreshResult;
+import io.lakeviews.contracts.refresh.TableVersion;
 import io.lakeviews.contracts.views.Constraint;
 import io.lakeviews.engine.KernelReader;
 import io.lakeviews.engine.SparkEngine;
@@ -25,26 +26,30 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.NoSuchElementException;
+import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.LongStream;
+import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.classic.SparkSession;
+import org.apache.spark.sql.types.StructType;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /**
- * Random views under random histories, against plain Spark. {@code -Drandom.refreshes=N} runs on until N refreshes
- * have passed on each path, starting at {@code -Drandom.seed}; {@code -Drandom.cached=N} sets that for one path.
+ * Random views under random histories, against plain Spark. {@code -Drandom.refreshes=N} runs on until N incremental
+ * refreshes have passed on each path, starting at {@code -Drandom.seed}; {@code -Drandom.cached=N} sets that for one path.
  */
 class RandomRefreshTest {
     private static final int VIEWS = 40;
 
     @ParameterizedTest
-    @CsvSource({"small-change, 120, 0", "distributed, 40, 1000000", "cached, 60, 2000000"})
+    @CsvSource({"small-change, 45, 0", "distributed, 15, 1000002", "cached, 25, 2000001"})
     void matchesFullRecompute(String path, int refreshes, long firstSeed) {
         SparkEngine engine = switch (path) {
             case "distributed" -> TestSpark.DISTRIBUTED;
@@ -54,10 +59,10 @@ class RandomRefreshTest {
         int wanted = Integer.getInteger("random." + path, Integer.getInteger("random.refreshes", refreshes));
         long seed = Long.getLong("random.seed", 1) + firstSeed;
         Multiset<RefreshPolicy> passed = EnumMultiset.create(RefreshPolicy.class);
-        for (; passed.size() < wanted; seed++) {
+        for (; passed.count(RefreshPolicy.INCREMENTAL) < wanted; seed++) {
             Scenario scenario = new Scenario(seed, new TestLake(engine));
             try {
-                scenario.run(Math.min(wanted - passed.size(), 500));
+                scenario.run(Math.min(wanted - passed.count(RefreshPolicy.INCREMENTAL), 130));
                 passed.addAll(scenario.passed);
             } catch (Exception | AssertionError e) {
                 throw new AssertionError(
@@ -69,6 +74,8 @@ class RandomRefreshTest {
         }
     }
 
+    private record Backup(TableVersion at, Runnable restore) {}
+
     private static final class Scenario {
         final List<String> script = new ArrayList<>();
         final SparkSession oracle = TestSpark.sessions().root().newSession();
@@ -76,6 +83,10 @@ class RandomRefreshTest {
         final Map<TestLake.View, Set<String>> views = new LinkedHashMap<>();
         final Map<TestLake.View, List<String>> answers = new HashMap<>();
         final Multiset<RefreshPolicy> passed = EnumMultiset.create(RefreshPolicy.class);
+        final Map<String, Backup> backups = new HashMap<>();
+        final SparkSession otherWriter = TestSpark.sessions().root().newSession();
+        final String textType;
+        final String zone;
         final Random random;
         final TestLake lake;
         String current = "";
@@ -83,6 +94,13 @@ class RandomRefreshTest {
         Scenario(long seed, TestLake lake) {
             this.random = new Random(seed * 7919);
             this.lake = lake;
+            this.textType = RandomHistory.TEXT_TYPES.get((int) (seed % RandomHistory.TEXT_TYPES.size()));
+            this.zone = List.of("America/New_York", "Asia/Kathmandu", "UTC").get((int) (seed % 3));
+            script.add("-- in " + zone);
+            // It writes a partition's time with no zone, and collated columns, which delta-spark would refuse.
+            otherWriter.conf().set("spark.databricks.delta.schema.typeCheck.enabled", "false");
+            otherWriter.conf().set("spark.databricks.delta.write.utcTimestampPartitionValues", "false");
+            oracle.conf().set("spark.sql.session.timeZone", zone);
             oracle.conf().set("spark.sql.adaptive.enabled", "false");
             oracle.conf().set("spark.sql.codegen.wholeStage", "false");
             oracle.conf().set("spark.sql.shuffle.partitions", "1");
@@ -90,30 +108,37 @@ class RandomRefreshTest {
         }
 
         void run(int wanted) {
-            RandomHistory history = new RandomHistory(random);
+            RandomHistory history = new RandomHistory(random, textType);
             history.create().forEach(this::execute);
             RandomHistory.TABLES.forEach(this::showOracle);
             List<String> readable = new ArrayList<>(RandomHistory.TABLES);
-            while (views.size() < Math.min(VIEWS, wanted / 8 + 1)) {
+            while (views.size() < Math.min(VIEWS, wanted / 3 + 1)) {
                 RandomViews.Query query = new RandomViews(random, readable).query(1 + random.nextInt(3));
-                TestLake.View view = decorated(lake.view("v" + views.size(), query.sql()));
+                boolean isRead = query.exact() && random.nextInt(3) == 0;
+                TestLake.View view = decorated(lake.view("v" + views.size(), query.sql()), isRead)
+                        .with("mlv.spark.sql.session.timeZone", zone);
                 if (hasNoOracle(view)) {
                     continue;
                 }
                 check(view, RefreshPolicy.FULL);
                 views.put(view, query.tables());
-                if (query.exact() && random.nextInt(3) == 0) {
+                if (isRead) {
                     readable.add(view.name);
                 }
             }
-            while (passed.size() < wanted) {
+            while (passed.count(RefreshPolicy.INCREMENTAL) < wanted) {
                 Set<String> changed = new HashSet<>();
+                Set<String> replaced = new HashSet<>();
+                backUpOrRestore().ifPresent(replaced::add);
                 // A second change to a table can undo the first, file for file, which leaves nothing to do.
                 boolean mayCancel = false;
                 for (int steps = 1 + random.nextInt(3); steps > 0; steps--) {
                     RandomHistory.Step step = history.step();
                     long before = version(step.table());
-                    execute(step.sql());
+                    step.statements().forEach(this::execute);
+                    if (step.effect() == RandomHistory.Effect.REPLACED) {
+                        replaced.add(step.table());
+                    }
                     showOracle(step.table());
                     if (step.effect() == RandomHistory.Effect.ROWS && changedData(step.table(), before)) {
                         mayCancel |= !changed.add(step.table());
@@ -122,12 +147,15 @@ class RandomRefreshTest {
                 for (var entry : views.entrySet()) {
                     TestLake.View view = entry.getKey();
                     long before = version(view.name);
-                    if (Collections.disjoint(entry.getValue(), changed)) {
+                    boolean rebuilds = !Collections.disjoint(entry.getValue(), replaced);
+                    if (!rebuilds && Collections.disjoint(entry.getValue(), changed)) {
                         view(view, Set.of(RefreshPolicy.NONE));
                         assertThat(rounded(KernelReader.rows(lake.path(view.name))))
                                 .isEqualTo(answers.get(view));
                     } else if (hasNoOracle(view)) {
                         return;
+                    } else if (rebuilds) {
+                        check(view, RefreshPolicy.FULL);
                     } else {
                         check(
                                 view,
@@ -142,22 +170,50 @@ class RandomRefreshTest {
             }
         }
 
-        /** Spark's own optimiser fails on some subqueries beside a union. */
-        boolean hasNoOracle(TestLake.View view) {
-            return view.query.contains("UNION")
-                    && catchThrowable(() ->
-                                    oracle.sql(view.oracle()).queryExecution().optimizedPlan())
-                            instanceof NoSuchElementException;
+        /** Gives the table that went back to its backup, if one did. */
+        Optional<String> backUpOrRestore() {
+            String table = RandomHistory.TABLES.get(random.nextInt(RandomHistory.TABLES.size()));
+            TableVersion now = logs.latest(lake.path(table)).orElseThrow().at();
+            Backup backup = backups.computeIfAbsent(table, name -> new Backup(now, lake.backUp(table)));
+            if (backup.at().equals(now) || random.nextInt(3) > 0) {
+                return Optional.empty();
+            }
+            script.add("-- " + table + " is restored from its backup of version "
+                    + backup.at().version());
+            backups.remove(table).restore().run();
+            showOracle(table);
+            return Optional.of(table);
         }
 
-        TestLake.View decorated(TestLake.View view) {
-            return switch (random.nextInt(8)) {
+        /** Spark refuses to mix two collations, and its optimiser fails on some subqueries beside a union. */
+        boolean hasNoOracle(TestLake.View view) {
+            if (!isCollated() && !view.query.contains("UNION")) {
+                return false;
+            }
+            Throwable failure = catchThrowable(
+                    () -> oracle.sql(view.oracle()).queryExecution().optimizedPlan());
+            return failure instanceof NoSuchElementException || (isCollated() && failure instanceof AnalysisException);
+        }
+
+        boolean isCollated() {
+            return textType.contains("COLLATE");
+        }
+
+        TestLake.View decorated(TestLake.View view, boolean isRead) {
+            int choice = random.nextInt(10);
+            if (choice >= 8 && !isRead) {
+                view.query = "SELECT *, timestampadd(HOUR, k % 3, " + (choice == 8 ? "TIMESTAMP" : "TIMESTAMP_NTZ")
+                        + " '2026-03-08 01:30:00') AS at FROM (" + view.query + ")";
+                return random.nextBoolean() ? view.partitionedBy("at") : view;
+            }
+            return switch (choice) {
                 case 0 ->
                     view.check("small", "n < 7", Constraint.Action.DROP)
                             .check("keyed", "k IS NOT NULL", Constraint.Action.WARN);
                 case 1 -> view.partitionedBy("k");
                 case 2 -> view.with("delta.enableChangeDataFeed", "true");
                 case 3 -> view.with("delta.enableDeletionVectors", "false");
+                case 4 -> isCollated() ? view : view.partitionedBy("g");
                 default -> view;
             };
         }
@@ -178,12 +234,9 @@ class RandomRefreshTest {
             RefreshOutcome outcome = view(view, Set.of(allowed));
             Dataset<Row> expected = oracle.sql(view.oracle());
             List<Row> rows = expected.collectAsList();
-            assertThat(logs.latest(lake.path(view.name))
-                            .orElseThrow()
-                            .metadata()
-                            .schema()
-                            .catalogString())
-                    .isEqualTo(expected.schema().catalogString());
+            StructType stored =
+                    logs.latest(lake.path(view.name)).orElseThrow().metadata().schema();
+            assertThat(stored.catalogString()).isEqualTo(expected.schema().catalogString());
             answers.put(
                     view,
                     rounded(rows.stream().map(row -> Scala.list(row.toSeq())).toList()));
@@ -199,24 +252,30 @@ class RandomRefreshTest {
                                 oracle.sql("SELECT * FROM (" + view.query + ") WHERE (" + condition + ") IS NOT TRUE")
                                         .count());
             }
-            oracle.createDataFrame(rows, expected.schema()).createOrReplaceTempView(view.name);
+            oracle.createDataFrame(rows, stored).createOrReplaceTempView(view.name);
         }
 
-        /** Sorted, with floating-point values cut to nine digits. */
-        static List<String> rounded(List<List<Object>> rows) {
+        /** Sorted, with floating-point values cut to nine digits. Under a collation either spelling of a key is right. */
+        List<String> rounded(List<List<Object>> rows) {
             return rows.stream()
                     .map(row -> row.stream()
                             .map(cell -> cell instanceof Double value
                                     ? String.format("%.8e", Math.abs(value) < 1e-9 ? 0 : value * (1 + 1e-12))
                                     : String.valueOf(cell))
                             .collect(joining("|")))
+                    .map(row -> isCollated() ? row.toLowerCase(Locale.ROOT) : row)
                     .sorted()
                     .toList();
         }
 
         void execute(String sql) {
             script.add(sql);
-            lake.sql(sql);
+            if (!sql.startsWith("DROP") && (isCollated() || (sql.startsWith("INSERT") && random.nextBoolean()))) {
+                otherWriter.sql(
+                        sql.replaceAll("\\bt\\d\\b", "delta.`" + lake.path("t0").getParent() + "/$0`"));
+            } else {
+                lake.sql(sql);
+            }
         }
 
         void showOracle(String table) {

@@ -25,7 +25,9 @@ final class RandomViews {
     Query query(int depth) {
         if (depth == 0) {
             String table = tables.get(random.nextInt(tables.size()));
-            return new Query("SELECT " + COLUMNS + " FROM " + table, Set.of(table), true);
+            return RandomHistory.TABLES.contains(table) && random.nextInt(3) == 0
+                    ? byTime(table)
+                    : new Query("SELECT " + COLUMNS + " FROM " + table, Set.of(table), true);
         }
         Query a = query(depth - 1);
         Query b = query(random.nextInt(depth));
@@ -100,6 +102,23 @@ final class RandomViews {
         boolean exact =
                 compares || (a.exact() && (!both || b.exact()) && !template.matches(".*(sum\\(f|avg\\(f|stddev).*"));
         return new Query(sql, both ? Sets.union(a.tables(), b.tables()) : a.tables(), exact);
+    }
+
+    /** Only the base tables have the columns ts and nt, a time with a zone and one without. */
+    private Query byTime(String table) {
+        String other = RandomHistory.TABLES.get(random.nextInt(RandomHistory.TABLES.size()));
+        String time = pick("ts", "nt");
+        String sql = pick(
+                "SELECT day(ts) - 7 AS k, g, CAST(hour(" + pick("ts", "CAST(nt AS TIMESTAMP)")
+                        + ") % 9 AS BIGINT) AS n, d, f FROM " + table,
+                "SELECT " + COLUMNS + " FROM " + table + " WHERE " + time
+                        + pick(" >= '2026-03-08'", " = '2026-03-08 02:30:00'", " <> ts"),
+                "SELECT a.k, b.g, a.n, b.d, a.f FROM " + table + " a " + pick("", "LEFT") + " JOIN OTHER b ON a." + time
+                        + " = b." + pick("ts", "nt") + " AND a.k = b.k",
+                "SELECT hour(" + time + ") % 7 AS k, g, sum(n) AS n, max(d) AS d, 0D AS f FROM " + table
+                        + " GROUP BY g, " + time);
+        return new Query(
+                sql.replace("OTHER", other), Set.copyOf(List.of(table, sql.contains("OTHER") ? other : table)), true);
     }
 
     private static String comparable(Query query, boolean compares) {
