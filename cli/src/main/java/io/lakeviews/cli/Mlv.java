@@ -149,7 +149,7 @@ public final class Mlv {
                                                             outcome.policy().label())
                                                     .orElse(""),
                                             view.failure() == null
-                                                    ? ""
+                                                    ? requireNonNullElse(view.staleCause(), "")
                                                     : view.failure().code() + ": "
                                                             + view.failure().message());
                                 })

@@ -71,6 +71,15 @@ public final class ExclusiveLogStore extends HadoopFileSystemLogStore {
         }
     }
 
+    /** Replaces any file of that name. A reader sees all of the old content or all of the new. */
+    public static void put(Path file, byte[] content) {
+        try {
+            replace(file, content);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     @Override
     public void write(
             org.apache.hadoop.fs.Path path, Iterator<String> lines, Boolean overwrite, Configuration configuration)

@@ -1,6 +1,7 @@
 package io.lakeviews.lake;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
@@ -111,29 +112,43 @@ public final class Lake {
 
     /** The hidden folders of all plain folders that were ever read. OneLake lists no workspaces, so one is named. */
     public List<Path> folderCopies(String workspace) {
-        return workspaces(workspace)
-                .flatMap(Lake::folders)
+        return lakehouseFolders(workspace)
                 .flatMap(house -> Disk.children(hiddenIn(house)).stream())
                 .filter(folder -> name(folder).startsWith(FOLDER_ID))
                 .toList();
     }
 
-    /** The folders under Tables that are no shortcuts. OneLake lists no workspaces, so one is named. */
+    /** The default lakehouse counts even before anything is stored in it. */
+    public boolean has(NameContext lakehouse) {
+        return lakehouse.lakehouseName().equals(NameContext.DEFAULT.lakehouseName())
+                || Files.isDirectory(lakehouse(lakehouse));
+    }
+
+    /** Each with the default schema. OneLake lists no workspaces, so one is named. */
+    public List<NameContext> lakehouses(String workspace) {
+        return lakehouseFolders(workspace).map(Lake::context).toList();
+    }
+
+    /** The folders under Tables that are no shortcuts, in the same lakehouses. */
     public List<TableName> tables(String workspace) {
-        return workspaces(workspace)
-                .flatMap(space -> folders(space)
-                        .flatMap(house -> folders(child(house, "Tables"))
-                                .flatMap(schema -> folders(schema)
-                                        .map(table -> new TableName(
-                                                name(space),
-                                                name(house).replaceFirst("(?i)\\" + SUFFIX + "$", ""),
-                                                name(schema),
-                                                name(table))))))
+        return lakehouseFolders(workspace)
+                .flatMap(house -> folders(child(house, "Tables"))
+                        .flatMap(schema -> folders(schema)
+                                .map(table -> context(house).resolve(List.of(name(schema), name(table))))))
                 .toList();
     }
 
-    private Stream<Path> workspaces(String named) {
-        return Stream.concat(folders(root), Stream.of(child(root, named))).distinct();
+    private Stream<Path> lakehouseFolders(String workspace) {
+        return Stream.concat(folders(root), Stream.of(child(root, workspace)))
+                .distinct()
+                .flatMap(Lake::folders);
+    }
+
+    private static NameContext context(Path lakehouse) {
+        return NameContext.of(
+                name(requireNonNull(lakehouse.getParent())),
+                name(lakehouse).replaceFirst("(?i)\\" + SUFFIX + "$", ""),
+                null);
     }
 
     private Path hiddenIn(Path lakehouse) {

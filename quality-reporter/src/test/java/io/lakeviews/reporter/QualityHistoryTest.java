@@ -378,7 +378,8 @@ class QualityHistoryTest {
                 failure,
                 failure != null && failure.is(ViewError.CONSTRAINT_VIOLATED) ? List.of("rule") : List.of(),
                 pins,
-                renamedTo);
+                renamedTo,
+                null);
     }
 
     private static SourcePin pin(TableName source, long version, Map<String, Long> bases) {

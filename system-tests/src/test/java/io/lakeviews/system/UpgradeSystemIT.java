@@ -54,6 +54,8 @@ class UpgradeSystemIT {
                             .lines())
                     .filteredOn(line -> line.startsWith("recover"))
                     .hasSize(before.size());
+            assertThat(house.view("dbo.held").paused()).isTrue();
+            assertThat(house.server().get("/api/schedules", String.class)).contains("yearly", "nextTimes");
             assertThat(goesOnIncrementally(house))
                     .usingRecursiveFieldByFieldElementComparatorOnFields(
                             "id", "definition", "sources", "columns", "properties")

@@ -74,7 +74,7 @@ public class RunsResource {
                                 .toString(),
                 limit,
                 offset);
-        return view.isEmpty() && !scope.prefix().isEmpty() ? store.runsIn(scope, filter) : store.runs(filter);
+        return catalog.runs(scope, filter);
     }
 
     @GET

@@ -221,6 +221,8 @@ public class ViewsResource {
                 freshness.state(),
                 scheduler.triggers().isPaused(view),
                 freshness.lag().toMillis() / 1000.0,
+                freshness.waitsFor(),
+                freshness.cause(),
                 freshness.memory().last(),
                 freshness.memory().failure());
     }

@@ -6,14 +6,17 @@ import io.lakeviews.catalog.scheduling.Demand;
 import io.lakeviews.catalog.scheduling.Memory;
 import io.lakeviews.catalog.scheduling.Scheduler;
 import io.lakeviews.catalog.scheduling.ViewSpec;
+import io.lakeviews.catalog.store.Arrangements;
 import io.lakeviews.catalog.store.CatalogStore;
 import io.lakeviews.contracts.api.RefreshRequest;
 import io.lakeviews.contracts.api.Run;
 import io.lakeviews.contracts.changes.SourceChange;
+import io.lakeviews.contracts.changes.SourceHead;
 import io.lakeviews.contracts.errors.CommonError;
 import io.lakeviews.contracts.errors.Failure;
 import io.lakeviews.contracts.errors.LakeviewsException;
 import io.lakeviews.contracts.messaging.Topics;
+import io.lakeviews.contracts.names.Scope;
 import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.contracts.refresh.RefreshCommand;
 import io.lakeviews.support.Metrics;
@@ -21,6 +24,7 @@ import io.lakeviews.support.ServerConfig;
 import io.lakeviews.support.Ticker;
 import io.lakeviews.support.kafka.Events;
 import jakarta.annotation.PreDestroy;
+import jakarta.enterprise.event.Event;
 import jakarta.inject.Singleton;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -37,6 +41,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
@@ -66,19 +71,39 @@ public class Catalog {
     private final Events events;
     private final CatalogConfig config;
     private final Decisions decisions = new Decisions();
-    private final Scheduler scheduler = new Scheduler(InstantSource.system(), decisions);
-    private final RequestedViews requested = new RequestedViews(scheduler);
+    private final Arrangements arrangements;
+    private final InheritedProperties defaults;
+    private final Event<Renamed> renames;
+    private final Scheduler scheduler;
+    private final RequestedViews requested;
+    private final RunHistory history;
     private final OpenRuns runs;
     private final Watches watches;
     private final Map<String, Intent> intents = new HashMap<>();
     private final Ticker storing = new Ticker("catalog-store");
     private final Queue<Runnable> afterStoring = new ConcurrentLinkedQueue<>();
+    /** Definitions that have just taken effect, each under the name that its view had before. */
+    private final Map<TableName, ViewSpec> installed = new HashMap<>();
+
     private boolean redefined = true;
 
-    Catalog(CatalogStore store, Events events, ServerConfig server, CatalogConfig config) {
+    Catalog(
+            CatalogStore store,
+            Arrangements arrangements,
+            InheritedProperties defaults,
+            Events events,
+            Event<Renamed> renames,
+            ServerConfig server,
+            CatalogConfig config) {
         this.store = store;
         this.events = events;
         this.config = config;
+        this.arrangements = arrangements;
+        this.defaults = defaults;
+        this.renames = renames;
+        this.scheduler = new Scheduler(InstantSource.system(), decisions, config.reloadGrace());
+        this.requested = new RequestedViews(scheduler, server.openLake());
+        this.history = new RunHistory(store);
         this.runs = new OpenRuns(store);
         this.watches = new Watches(server.openLake(), scheduler, events);
     }
@@ -91,7 +116,7 @@ public class Catalog {
             scheduler.put(view, memories.getOrDefault(view.id(), Memory.NONE));
             showLag(view.name());
         });
-        scheduler.triggers().paused().addAll(store.all(CatalogStore.Kind.PAUSE, String.class));
+        scheduler.triggers().paused().addAll(arrangements.all(CatalogStore.Kind.PAUSE, String.class));
         scheduler.triggers().setScheduled(scheduled);
         watches.update();
         List<Run> interrupted =
@@ -111,6 +136,7 @@ public class Catalog {
         }
         Metrics.registry().gauge("mlv_queue_depth", () -> read(Scheduler::queueDepth));
         settle();
+        tick();
     }
 
     public synchronized <T> T read(Function<Scheduler, T> reader) {
@@ -147,6 +173,7 @@ public class Catalog {
     public void reconcile() {
         change(known -> watches.probe(known.views()));
         store.pruneRuns(Instant.now().minus(config.history()));
+        arrangements.copyMissing();
     }
 
     public synchronized void announceWatches() {
@@ -154,17 +181,20 @@ public class Catalog {
     }
 
     /** A request that cannot be met gives a run that has failed. A repeated request id gives the first run. */
-    public synchronized Started start(
-            RefreshRequest request, @Nullable String schedule, Map<String, String> properties) {
+    public Started start(RefreshRequest request, @Nullable String schedule, Map<String, String> properties) {
         if (request.requestId() != null && request.requestId().length() > MAX_REQUEST_ID) {
             throw new LakeviewsException(
                     CommonError.INVALID_REQUEST, "requestId may have at most " + MAX_REQUEST_ID + " characters.");
         }
-        Optional<Run> earlier = Optional.ofNullable(request.requestId()).flatMap(store::runOfRequest);
-        Started started = earlier.map(run -> new Started(run.runId(), CompletableFuture.completedFuture(run)))
-                .orElseGet(() -> begin(UUID.randomUUID().toString(), request, schedule, properties));
-        settle();
-        return started;
+        Map<String, SourceHead> listed = listFolders(() -> heldBack(request));
+        synchronized (this) {
+            listed.forEach((key, head) -> scheduler.observe(key, head, null));
+            Optional<Run> earlier = Optional.ofNullable(request.requestId()).flatMap(store::runOfRequest);
+            Started started = earlier.map(run -> new Started(run.runId(), CompletableFuture.completedFuture(run)))
+                    .orElseGet(() -> begin(UUID.randomUUID().toString(), request, schedule, properties));
+            settle();
+            return started;
+        }
     }
 
     /** For a request from Kafka, which may be acknowledged once this returns. Gives the run's id. */
@@ -175,16 +205,30 @@ public class Catalog {
     }
 
     public synchronized Optional<Run> run(String id) {
-        return runs.find(id).or(() -> store.run(id));
+        return runs.find(id)
+                .or(() -> store.run(id))
+                .map(run -> history.shown(List.of(run), scheduler.views()).get(0));
     }
 
-    public synchronized Started define(ViewSpec candidate, RefreshCommand.Action action) {
+    /** Newest first. The scope counts only if the filter names no view. */
+    public List<Run> runs(Scope scope, CatalogStore.RunFilter filter) {
+        List<ViewSpec> views = read(Scheduler::views);
+        return filter.view().isEmpty() && !scope.prefix().isEmpty()
+                ? history.shown(store.runsIn(scope, filter), views)
+                : history.find(filter, views);
+    }
+
+    public Started define(ViewSpec candidate, RefreshCommand.Action action) {
         String id = UUID.randomUUID().toString();
-        watches.probe(requested.withUpstream(List.of(candidate)));
-        scheduler.define(id, candidate, action);
-        Started started = new Started(id, runs.open(id, Run.Trigger.Definition, null, null));
-        settle();
-        return started;
+        Map<String, SourceHead> listed = listFolders(() -> List.of(candidate));
+        synchronized (this) {
+            listed.forEach((key, head) -> scheduler.observe(key, head, null));
+            watches.probe(requested.withUpstream(List.of(candidate)));
+            scheduler.define(id, candidate, action);
+            Started started = new Started(id, runs.open(id, Run.Trigger.Definition, null, null));
+            settle();
+            return started;
+        }
     }
 
     public Started drop(ViewSpec view, RefreshCommand.Action action) {
@@ -195,11 +239,9 @@ public class Catalog {
         return intend(new Intent(view, RefreshCommand.Action.RENAME, renamed, dependants));
     }
 
-    /** Changes definitions that need no trial. */
-    public void put(List<ViewSpec> views) {
-        change(known -> views.stream()
-                .filter(view -> known.view(view.name()).isPresent())
-                .forEach(this::store));
+    /** After a default has changed. A definition on trial gets it when the trial ends. */
+    public void applyDefaults() {
+        change(known -> known.views().forEach(this::applyDefaults));
         store.flush();
     }
 
@@ -207,23 +249,26 @@ public class Catalog {
     public void recover(Map<ViewSpec, Memory> views) {
         change(known -> views.forEach((view, memory) -> {
             known.put(view, memory);
-            decisions.redefined(Optional.empty(), Optional.of(view));
+            redefined = true;
+            added(view);
             decisions.remember(view, memory);
         }));
         store.flush();
     }
 
     public void setPaused(List<String> names, boolean paused) {
-        change(known -> names.forEach(name -> {
-            if (paused) {
-                known.triggers().paused().add(name);
-                store.put(CatalogStore.Kind.PAUSE, name, name);
-            } else {
-                known.triggers().paused().remove(name);
-                store.delete(CatalogStore.Kind.PAUSE, name);
-            }
-        }));
-        store.flush();
+        change(known -> names.forEach(name -> setPaused(name, paused)));
+        arrangements.flush();
+    }
+
+    /** Checks a request that is to be stored in place of another, if any, whose views may have been dropped. */
+    public synchronized void checkToStore(RefreshRequest request, @Nullable RefreshRequest stored) {
+        requested.checkToStore(request, stored);
+    }
+
+    /** A stored request without the views that have been dropped since, unless they all have. */
+    public synchronized RefreshRequest surviving(RefreshRequest request) {
+        return requested.surviving(request).orElse(request);
     }
 
     /** The views that a request names, without their upstream views. Refuses a request that could not run. */
@@ -252,7 +297,17 @@ public class Catalog {
                         Failure.of(CommonError.CANCELLED, "The schedule's previous run is still in progress.")));
                 return started;
             }
-            List<ViewSpec> views = requested.chosen(request);
+            if (schedule != null && requested.surviving(request).isEmpty()) {
+                afterStoring.add(
+                        runs.close(
+                                id,
+                                Run.Status.Skipped,
+                                Failure.of(
+                                        CommonError.VIEW_NOT_FOUND,
+                                        "All of the schedule's views have been dropped. Create them again, or change the schedule.")));
+                return started;
+            }
+            List<ViewSpec> views = requested.chosen(schedule == null ? request : surviving(request));
             Set<TableName> names =
                     views.stream().map(ViewSpec::name).collect(Collectors.toCollection(LinkedHashSet::new));
             watches.probe(requested.withUpstream(views));
@@ -269,6 +324,52 @@ public class Catalog {
             afterStoring.add(runs.close(id, Run.Status.Failed, e.failure()));
         }
         return started;
+    }
+
+    /**
+     * A detector may report a file only after a refresh has loaded it, and a view that does not follow changes would
+     * then be stale for nothing. So the catalog lists such a view's folder before it asks for the refresh.
+     */
+    private Map<String, SourceHead> listFolders(Supplier<List<ViewSpec>> views) {
+        return Watches.list(read(known -> watches.folders(views.get())));
+    }
+
+    /** The views of a request that a change does not refresh at once. */
+    private List<ViewSpec> heldBack(RefreshRequest request) {
+        try {
+            return requested.withUpstream(requested.chosen(surviving(request))).stream()
+                    .filter(view -> scheduler.isBoundary(view.name()))
+                    .toList();
+        } catch (LakeviewsException e) {
+            // Its run records the refusal.
+            return List.of();
+        }
+    }
+
+    private void setPaused(String name, boolean paused) {
+        if (paused) {
+            scheduler.triggers().paused().add(name);
+            arrangements.put(CatalogStore.Kind.PAUSE, name);
+        } else {
+            scheduler.triggers().paused().remove(name);
+            arrangements.delete(CatalogStore.Kind.PAUSE, name);
+        }
+    }
+
+    private void follow(Renamed rename) {
+        if (scheduler.triggers().paused().contains(rename.from().toString())) {
+            setPaused(rename.from().toString(), false);
+            setPaused(rename.to().toString(), true);
+        }
+        history.follow(rename);
+        renames.fire(rename);
+        storing.soon(arrangements::flush);
+    }
+
+    private void applyDefaults(ViewSpec view) {
+        if (!view.properties().equals(defaults.inForce(view.definition()))) {
+            store(view);
+        }
     }
 
     private Started intend(Intent intent) {
@@ -297,7 +398,8 @@ public class Catalog {
         }));
     }
 
-    private void store(ViewSpec view) {
+    private void store(ViewSpec declared) {
+        ViewSpec view = declared.with(declared.definition(), defaults.inForce(declared.definition()));
         scheduler.put(view, Memory.NONE);
         store.put(CatalogStore.Kind.VIEW, view.id(), view);
     }
@@ -305,6 +407,14 @@ public class Catalog {
     private void settle() {
         if (redefined) {
             redefined = false;
+            Map<TableName, ViewSpec> views = Map.copyOf(installed);
+            installed.clear();
+            views.forEach((before, view) -> {
+                applyDefaults(view);
+                if (!before.equals(view.name())) {
+                    follow(new Renamed(view.id(), before, view.name()));
+                }
+            });
             intents.values().removeIf(intent -> {
                 boolean done = scheduler.view(intent.view().name()).isEmpty();
                 intent.dependants().stream()
@@ -326,6 +436,11 @@ public class Catalog {
         store.flush();
         afterStoring.removeAll(callers);
         callers.forEach(Runnable::run);
+    }
+
+    private void added(ViewSpec view) {
+        store.put(CatalogStore.Kind.VIEW, view.id(), view);
+        showLag(view.name());
     }
 
     private void showLag(TableName view) {
@@ -372,9 +487,19 @@ public class Catalog {
                 Metrics.forget(view.name(), "mlv_view_lag_seconds"::equals);
             });
             after.ifPresent(view -> {
-                store.put(CatalogStore.Kind.VIEW, view.id(), view);
-                showLag(view.name());
+                added(view);
+                installed.put(before.orElse(view).name(), view);
             });
+        }
+
+        @Override
+        public void reshaped(ViewSpec view) {
+            store.put(CatalogStore.Kind.VIEW, view.id(), view);
+        }
+
+        @Override
+        public Optional<Instant> committedAt(TableName table, long version) {
+            return watches.committedAt(table, version);
         }
     }
 }

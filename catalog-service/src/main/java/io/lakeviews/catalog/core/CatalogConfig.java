@@ -20,6 +20,10 @@ public interface CatalogConfig {
     @WithDefault("24h")
     Duration runTimeLimit();
 
+    /** How long automatic refreshes wait for a source that has lost all its rows to get new ones. 0 for no wait. */
+    @WithDefault("10m")
+    Duration reloadGrace();
+
     /** How often the catalog looks at the lake itself, in case an event was lost. */
     @WithDefault("60s")
     Duration reconcileInterval();

@@ -2,6 +2,7 @@ package io.lakeviews.catalog.core;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.lakeviews.catalog.scheduling.Scheduler;
 import io.lakeviews.catalog.scheduling.ViewSpec;
 import io.lakeviews.contracts.api.Run;
@@ -9,26 +10,37 @@ import io.lakeviews.contracts.api.ViewStatus;
 import io.lakeviews.contracts.changes.SourceChange;
 import io.lakeviews.contracts.changes.SourceHead;
 import io.lakeviews.contracts.changes.Watch;
+import io.lakeviews.contracts.json.Json;
 import io.lakeviews.contracts.messaging.Topics;
 import io.lakeviews.contracts.names.NameContext;
 import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.lake.DeltaLogFiles;
+import io.lakeviews.lake.Disk;
+import io.lakeviews.lake.FolderListing;
 import io.lakeviews.lake.Lake;
 import io.lakeviews.lake.Places;
 import io.lakeviews.lake.Relocation;
 import io.lakeviews.lake.Shortcut;
 import io.lakeviews.lake.SourceProbe;
 import io.lakeviews.support.kafka.Events;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /** Keeps the detectors' list of places equal to what the views read, and looks at those places itself. Not thread-safe. */
 final class Watches {
+    private static final int MAX_INSPECTED_COMMITS = 10;
+
     private final Lake lake;
     private final Scheduler scheduler;
     private final Events events;
@@ -112,10 +124,54 @@ final class Watches {
                                 lake.table(view.name()), requireNonNullElse(known, SourceHead.MISSING));
                         ownHeads.put(view.id(), now);
                         if (!now.equals(known)
-                                && now.version() != outcome.view().version()) {
+                                && !holdsSameRows(
+                                        lake.table(view.name()), outcome.view().version(), now.version())) {
                             scheduler.suspect(view.name());
                         }
                     });
+        }
+    }
+
+    /** The folders that these views load, directly or as plain folders under Tables. */
+    Map<String, Path> folders(Collection<ViewSpec> views) {
+        Map<String, Path> folders = new HashMap<>();
+        for (ViewSpec view : views) {
+            Optional.ofNullable(view.folder())
+                    .ifPresent(folder -> folders.put(view.folderKey(), Relocation.here(lake, Places.of(folder))));
+            view.sources().stream()
+                    .filter(source -> scheduler.head(source.toString()).kind() != SourceHead.Kind.DELTA
+                            && scheduler.view(source).isEmpty())
+                    .forEach(source -> folders.put(source.toString(), lake.followed(source)));
+        }
+        return folders;
+    }
+
+    /** What a detector would report of those that hold plain files. It is slow, and needs no lock. */
+    static Map<String, SourceHead> list(Map<String, Path> folders) {
+        Map<String, SourceHead> heads = new HashMap<>();
+        folders.forEach((key, folder) -> {
+            try {
+                if (SourceProbe.head(folder, SourceHead.MISSING).kind() == SourceHead.Kind.FILES) {
+                    heads.put(
+                            key,
+                            SourceProbe.filesHead(FolderListing.of(folder).stream()
+                                    .mapToLong(SourceProbe::digest)
+                                    .sum()));
+                }
+            } catch (UncheckedIOException e) {
+                // The refresh meets the same failure, and explains it.
+            }
+        });
+        return heads;
+    }
+
+    Optional<Instant> committedAt(TableName table, long version) {
+        try {
+            return Optional.ofNullable(places.get(table.toString()))
+                    .map(place -> Disk.modified(DeltaLogFiles.commit(place, version)))
+                    .filter(Instant.EPOCH::isBefore);
+        } catch (UncheckedIOException e) {
+            return Optional.empty();
         }
     }
 
@@ -126,6 +182,22 @@ final class Watches {
 
     boolean isShortcut(TableName source) {
         return Shortcut.isAt(lake.table(source)) || Shortcut.isAt(lake.schema(NameContext.of(source)));
+    }
+
+    /** Whether the commits after a view's refresh, as of a compaction or a rename, left its rows and columns alone. */
+    private static boolean holdsSameRows(Path table, long refreshed, long latest) {
+        return latest >= refreshed
+                && latest <= refreshed + MAX_INSPECTED_COMMITS
+                && LongStream.rangeClosed(refreshed + 1, latest).allMatch(version -> {
+                    try (Stream<String> lines = Files.lines(DeltaLogFiles.commit(table, version))) {
+                        return lines.map(line -> Json.read(line, JsonNode.class))
+                                .noneMatch(action -> action.has("metaData")
+                                        || action.at("/add/dataChange").asBoolean(action.has("add"))
+                                        || action.at("/remove/dataChange").asBoolean(action.has("remove")));
+                    } catch (IOException | UncheckedIOException | IllegalArgumentException e) {
+                        return false;
+                    }
+                });
     }
 
     private void watch(String key, Path place) {

@@ -5,13 +5,16 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.lakeviews.catalog.core.Catalog;
+import io.lakeviews.catalog.core.Renamed;
 import io.lakeviews.catalog.schedules.Schedule;
 import io.lakeviews.catalog.schedules.Schedules;
+import io.lakeviews.catalog.store.Arrangements;
 import io.lakeviews.catalog.store.CatalogStore;
 import io.lakeviews.contracts.api.RefreshRequest;
 import io.lakeviews.contracts.errors.CommonError;
 import io.lakeviews.contracts.errors.LakeviewsException;
 import io.lakeviews.contracts.names.NameContext;
+import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.stream.Stream;
@@ -40,18 +43,18 @@ class ExecutionDefinitions {
         }
     }
 
-    private final CatalogStore store;
+    private final Arrangements arrangements;
     private final Catalog catalog;
     private final Schedules schedules;
 
-    ExecutionDefinitions(CatalogStore store, Catalog catalog, Schedules schedules) {
-        this.store = store;
+    ExecutionDefinitions(Arrangements arrangements, Catalog catalog, Schedules schedules) {
+        this.arrangements = arrangements;
         this.catalog = catalog;
         this.schedules = schedules;
     }
 
     Stream<Stored> all(NameContext lakehouse) {
-        return store.all(CatalogStore.Kind.DEFINITION, Stored.class).stream()
+        return arrangements.all(CatalogStore.Kind.DEFINITION, Stored.class).stream()
                 .filter(stored -> stored.lakehouse().equals(lakehouse));
     }
 
@@ -73,17 +76,37 @@ class ExecutionDefinitions {
                     CommonError.INVALID_REQUEST,
                     "A definition needs displayName, and currentLakehouseExecutionContext with mode All, or Selected and selectedMlvs.");
         }
-        catalog.chosen(stored.request());
-        store.put(CatalogStore.Kind.DEFINITION, id, stored);
-        store.flush();
+        catalog.checkToStore(
+                stored.request(),
+                all(lakehouse)
+                        .filter(old -> old.id().equals(id))
+                        .map(Stored::request)
+                        .findAny()
+                        .orElse(null));
+        arrangements.put(CatalogStore.Kind.DEFINITION, stored);
+        arrangements.flush();
         schedulesOf(id).forEach(schedule -> schedules.save(schedule.edited(scope(stored))));
         return body;
     }
 
     synchronized void delete(NameContext lakehouse, String id) {
         schedulesOf(find(lakehouse, id).id()).forEach(schedule -> schedules.delete(requireNonNull(schedule.id())));
-        store.delete(CatalogStore.Kind.DEFINITION, id);
-        store.flush();
+        arrangements.delete(CatalogStore.Kind.DEFINITION, id);
+        arrangements.flush();
+    }
+
+    void follow(@Observes Renamed rename) {
+        for (Stored stored : arrangements.all(CatalogStore.Kind.DEFINITION, Stored.class)) {
+            List<String> views = stored.views().stream()
+                    .map(view -> rename.applyTo(view, stored.lakehouse()))
+                    .toList();
+            if (!views.equals(stored.views())) {
+                views.forEach(stored.body()
+                        .withObjectProperty("currentLakehouseExecutionContext")
+                        .putArray("selectedMlvs")::add);
+                arrangements.put(CatalogStore.Kind.DEFINITION, stored);
+            }
+        }
     }
 
     /** The edit that makes a schedule run this definition. */

@@ -121,6 +121,7 @@ public class FabricResource {
         String id = catalog.start(
                         definition(body)
                                 .map(ExecutionDefinitions.Stored::request)
+                                .map(catalog::surviving)
                                 .orElse(new RefreshRequest(
                                         null,
                                         lakehouse.workspace(),

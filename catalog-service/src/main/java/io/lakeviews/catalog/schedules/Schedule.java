@@ -3,6 +3,7 @@ package io.lakeviews.catalog.schedules;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
 
+import io.lakeviews.catalog.core.Renamed;
 import io.lakeviews.contracts.api.RefreshRequest;
 import io.lakeviews.contracts.names.NameContext;
 import io.lakeviews.support.http.Errors;
@@ -19,7 +20,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A named schedule of one lakehouse. A caller leaves out what the catalog fills in: id, creation and next times.
  *
- * @param views with their upstream views; none means all of the lakehouse
+ * @param views with their upstream views; none means all of the lakehouse. One that was dropped stays listed, and
+ *     is covered again if it comes back
  * @param properties {@code mlv.spark.} settings for its runs
  * @param definition the id of a Fabric execution definition, which then gives the views and the mode
  */
@@ -63,6 +65,26 @@ public record Schedule(
                 either(edit.mode, mode),
                 either(edit.properties, properties),
                 either(edit.definition, definition),
+                createdAt,
+                nextTimes);
+    }
+
+    Schedule after(Renamed rename) {
+        return new Schedule(
+                id,
+                name,
+                workspace,
+                lakehouse,
+                enabled,
+                configuration,
+                views == null
+                        ? null
+                        : views.stream()
+                                .map(view -> rename.applyTo(view, context()))
+                                .toList(),
+                mode,
+                properties,
+                definition,
                 createdAt,
                 nextTimes);
     }

@@ -4,13 +4,16 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.lakeviews.catalog.core.Catalog;
+import io.lakeviews.catalog.core.Renamed;
 import io.lakeviews.catalog.core.Workers;
+import io.lakeviews.catalog.store.Arrangements;
 import io.lakeviews.catalog.store.CatalogStore;
 import io.lakeviews.contracts.errors.CommonError;
 import io.lakeviews.contracts.errors.LakeviewsException;
 import io.lakeviews.contracts.names.NameContext;
 import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.contracts.views.ViewProperties;
+import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.time.Instant;
 import java.util.List;
@@ -18,17 +21,20 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentSkipListMap;
 
-/** Keeps the schedules and fires them. A time that was missed while the catalog was down fires once. Thread-safe. */
+/**
+ * Keeps the schedules and fires them. A time that was missed while the catalog was down fires once. Thread-safe: they
+ * change under the catalog's lock, as the views that they name do.
+ */
 @Singleton
 public class Schedules {
     private final Catalog catalog;
-    private final CatalogStore store;
+    private final Arrangements arrangements;
     private final Workers workers;
     private final Map<String, Schedule> schedules = new ConcurrentSkipListMap<>();
 
-    Schedules(Catalog catalog, CatalogStore store, Workers workers) {
+    Schedules(Catalog catalog, CatalogStore store, Arrangements arrangements, Workers workers) {
         this.catalog = catalog;
-        this.store = store;
+        this.arrangements = arrangements;
         this.workers = workers;
         store.all(CatalogStore.Kind.SCHEDULE, Schedule.class)
                 .forEach(schedule -> schedules.put(requireNonNull(schedule.id()), schedule));
@@ -78,7 +84,12 @@ public class Schedules {
 
     public Schedule save(Schedule given) {
         Schedule schedule = given.armed(Instant.now());
-        catalog.chosen(schedule.request());
+        catalog.checkToStore(
+                schedule.request(),
+                Optional.ofNullable(given.id())
+                        .map(this::find)
+                        .map(Schedule::request)
+                        .orElse(null));
         Map<String, String> properties = requireNonNullElse(schedule.properties(), Map.of());
         if (!properties.keySet().stream().allMatch(key -> key.startsWith(ViewProperties.SPARK_PREFIX))) {
             throw new LakeviewsException(
@@ -88,24 +99,34 @@ public class Schedules {
         if (!properties.isEmpty()) {
             workers.checkProperties(properties);
         }
-        synchronized (this) {
-            keep(schedule);
-            store.flush();
-        }
+        change(() -> keep(schedule));
         return schedule;
     }
 
-    public synchronized void delete(String id) {
-        schedules.remove(requireNonNull(find(id).id()));
-        store.delete(CatalogStore.Kind.SCHEDULE, id);
-        store.flush();
+    /** Takes in a schedule from the lake. It fires from its next time on. */
+    public void recover(Schedule schedule) {
+        change(() -> keep(schedule.armed(Instant.now())));
+    }
+
+    public void delete(String id) {
+        change(() -> {
+            schedules.remove(requireNonNull(find(id).id()));
+            arrangements.delete(CatalogStore.Kind.SCHEDULE, id);
+        });
+    }
+
+    void follow(@Observes Renamed rename) {
+        all().stream()
+                .map(schedule -> schedule.after(rename))
+                .filter(schedule -> !schedules.containsValue(schedule))
+                .forEach(this::keep);
     }
 
     public Catalog.Started run(Schedule schedule) {
         return catalog.start(schedule.request(), schedule.id(), requireNonNullElse(schedule.properties(), Map.of()));
     }
 
-    public synchronized void fireDue(Instant now) {
+    public void fireDue(Instant now) {
         for (Schedule schedule : all()) {
             requireNonNull(schedule.nextTimes()).stream()
                     .findFirst()
@@ -116,14 +137,19 @@ public class Schedules {
                                 schedule.request().withId(schedule.id() + "@" + time),
                                 schedule.id(),
                                 requireNonNullElse(schedule.properties(), Map.of()));
-                        keep(schedule.armed(now));
-                        store.flush();
+                        change(() -> Optional.ofNullable(schedules.get(requireNonNull(schedule.id())))
+                                .ifPresent(latest -> keep(latest.armed(now))));
                     });
         }
     }
 
+    private void change(Runnable change) {
+        catalog.change(known -> change.run());
+        arrangements.flush();
+    }
+
     private void keep(Schedule schedule) {
         schedules.put(requireNonNull(schedule.id()), schedule);
-        store.put(CatalogStore.Kind.SCHEDULE, schedule.id(), schedule);
+        arrangements.put(CatalogStore.Kind.SCHEDULE, schedule);
     }
 }

@@ -7,6 +7,7 @@ import com.cronutils.model.CronType;
 import com.cronutils.model.definition.CronDefinitionBuilder;
 import com.cronutils.model.time.ExecutionTime;
 import com.cronutils.parser.CronParser;
+import com.google.common.base.Strings;
 import io.lakeviews.contracts.errors.CommonError;
 import io.lakeviews.contracts.errors.LakeviewsException;
 import java.time.DateTimeException;
@@ -19,7 +20,9 @@ import java.time.YearMonth;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
+import java.time.temporal.TemporalAccessor;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -32,12 +35,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param type {@code Cron} or {@code Interval} (every so many minutes), {@code Daily}, {@code Weekly}, {@code Monthly},
  *     or {@code Expression} (a Unix cron expression)
+ * @param startDateTime in the schedule's zone, unless it ends in {@code Z} or an offset; so is {@code endDateTime}
  * @param localTimeZoneId a Windows or IANA id
  */
 public record Timing(
         @Nullable String type,
-        @Nullable LocalDateTime startDateTime,
-        @Nullable LocalDateTime endDateTime,
+        @Nullable String startDateTime,
+        @Nullable String endDateTime,
         @Nullable String localTimeZoneId,
         @Nullable Integer interval,
         @Nullable List<String> times,
@@ -47,6 +51,12 @@ public record Timing(
         @Nullable String expression) {
     private static final List<String> WEEKS = List.of("first", "second", "third", "fourth", "fifth");
     private static final int MAX_SKIPPED = 2000;
+
+    /** A form sends an empty text for a time that is left out. */
+    public Timing {
+        startDateTime = Strings.emptyToNull(startDateTime);
+        endDateTime = Strings.emptyToNull(endDateTime);
+    }
 
     /** A day of the month, or the n-th such weekday in it. */
     public record Occurrence(
@@ -59,13 +69,14 @@ public record Timing(
     Optional<Instant> next(Instant after, Instant created) {
         try {
             ZoneId zone = zone();
-            ZonedDateTime start = startDateTime == null ? created.atZone(zone) : startDateTime.atZone(zone);
-            if (endDateTime != null && startDateTime != null && !endDateTime.isAfter(startDateTime)) {
+            ZonedDateTime start = startDateTime == null ? created.atZone(zone) : moment(startDateTime, zone);
+            ZonedDateTime end = endDateTime == null ? null : moment(endDateTime, zone);
+            if (end != null && startDateTime != null && !end.isAfter(start)) {
                 throw new IllegalArgumentException("endDateTime must follow startDateTime");
             }
             ZonedDateTime from = after.isBefore(start.toInstant()) ? start.minusSeconds(1) : after.atZone(zone);
             return next(from, start)
-                    .filter(time -> endDateTime == null || !time.isAfter(endDateTime.atZone(zone)))
+                    .filter(time -> end == null || !time.isAfter(end))
                     .map(ZonedDateTime::toInstant);
         } catch (IllegalArgumentException | DateTimeException e) {
             throw new LakeviewsException(
@@ -145,6 +156,14 @@ public record Timing(
 
     private static String weekday(String name) {
         return DayOfWeek.valueOf(name.toUpperCase(Locale.ROOT)).name().substring(0, 3);
+    }
+
+    private static ZonedDateTime moment(String text, ZoneId zone) {
+        TemporalAccessor parsed =
+                DateTimeFormatter.ISO_DATE_TIME.parseBest(text.strip(), ZonedDateTime::from, LocalDateTime::from);
+        return parsed instanceof ZonedDateTime fixed
+                ? fixed.withZoneSameInstant(zone)
+                : LocalDateTime.from(parsed).atZone(zone);
     }
 
     private ZoneId zone() {

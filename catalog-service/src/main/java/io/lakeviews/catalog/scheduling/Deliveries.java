@@ -67,10 +67,10 @@ final class Deliveries {
         });
     }
 
-    /** Those that no worker has vouched for lately. Their wait starts again. */
+    /** Those that no worker has vouched for lately, or since the clock stepped back. Their wait starts again. */
     List<Target> silent(Instant now) {
         List<Target> silent = inFlight.values().stream()
-                .filter(target -> target.sentAt.plus(SILENCE).isBefore(now))
+                .filter(target -> Duration.between(target.sentAt, now).abs().compareTo(SILENCE) > 0)
                 .toList();
         silent.forEach(target -> target.sentAt = now);
         return silent;

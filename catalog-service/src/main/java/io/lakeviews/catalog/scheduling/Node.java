@@ -1,10 +1,13 @@
 package io.lakeviews.catalog.scheduling;
 
-import io.lakeviews.contracts.refresh.RefreshOutcome;
+import static com.google.common.collect.Comparators.min;
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A view, or a plain folder that is loaded like one, with the work that waits for it. */
@@ -21,11 +24,14 @@ final class Node {
     /** Whether its own table has commits that no refresh has looked at. */
     boolean suspect;
 
+    /** Whether its last target ended because an upstream view did not refresh. */
     boolean blocked;
 
+    /** The time of the oldest change that its inputs have and it lacks. */
     @Nullable
     Instant staleSince;
 
+    Instant refreshedAt = Instant.MIN;
     Instant restsUntil = Instant.MIN;
     Instant retryAt = Instant.MAX;
     /** The files that changed since its last command; null if unknown. */
@@ -36,15 +42,23 @@ final class Node {
         this.spec = spec;
         this.digest = spec.digest();
         this.memory = memory;
+        this.staleSince = memory.staleSince();
         this.isFolder = isFolder;
     }
 
-    boolean hasExpired(Instant now) {
+    /** An input has a change of that time. The open targets that {@code miss} it will not bring it. */
+    void lacks(Instant since, Predicate<Target> miss) {
+        staleSince = min(since, requireNonNullElse(staleSince, since));
+        queue.stream()
+                .filter(miss)
+                .forEach(target -> target.missedSince = min(since, requireNonNullElse(target.missedSince, since)));
+    }
+
+    /** Whether time alone calls for an automatic refresh: its rows have expired, or its wait for a reload is over. */
+    boolean isDue(Instant now) {
+        Memory.Reload reload = memory.reload();
         return memory.failure() == null
-                && memory.outcome()
-                        .map(RefreshOutcome::expires)
-                        .filter(expires -> !expires.isAfter(now))
-                        .isPresent();
+                && !now.isBefore(reload == null ? Expiry.of(this).due() : reload.until());
     }
 
     boolean isRefreshing() {

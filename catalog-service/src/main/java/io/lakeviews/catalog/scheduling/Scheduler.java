@@ -2,21 +2,14 @@ package io.lakeviews.catalog.scheduling;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.Objects.requireNonNullElseGet;
 
-import com.google.common.collect.HashMultiset;
-import com.google.common.collect.Multiset;
 import io.lakeviews.contracts.api.Run;
 import io.lakeviews.contracts.changes.SourceHead;
 import io.lakeviews.contracts.errors.CommonError;
-import io.lakeviews.contracts.errors.ErrorCategory;
 import io.lakeviews.contracts.errors.Failure;
 import io.lakeviews.contracts.errors.SqlError;
-import io.lakeviews.contracts.errors.ViewError;
 import io.lakeviews.contracts.names.TableName;
-import io.lakeviews.contracts.refresh.Reason;
 import io.lakeviews.contracts.refresh.RefreshCommand;
-import io.lakeviews.contracts.refresh.RefreshPolicy;
 import io.lakeviews.contracts.refresh.RefreshResult;
 import java.time.Duration;
 import java.time.Instant;
@@ -24,18 +17,17 @@ import java.time.InstantSource;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides what refreshes when. It does no I/O and is not thread-safe. At most one command of a view is in flight, and
+ * Decides what refreshes when. It does no I/O of its own, and is not thread-safe. At most one command of a view is in flight, and
  * changes that arrive meanwhile merge into its next target.
  */
 public final class Scheduler {
@@ -49,13 +41,13 @@ public final class Scheduler {
 
         /** A create, replace, rename or drop took effect. */
         void redefined(Optional<ViewSpec> before, Optional<ViewSpec> after);
+
+        /** A refresh gave the view other columns. */
+        void reshaped(ViewSpec view);
+
+        /** When a base table got that version. It is asked only about a view that has to wait. */
+        Optional<Instant> committedAt(TableName table, long version);
     }
-
-    /** After a refresh that exhausted memory or ended workers, so that the other views have the worker meanwhile. */
-    private static final Duration REST_AFTER_HARM = Duration.ofMinutes(5);
-
-    private static final Duration RETRY_LATER = Duration.ofSeconds(30);
-    private static final Duration WORTH_RESTING = Duration.ofSeconds(1);
 
     private static final int MAX_CHANGED_FILES = 1000;
 
@@ -64,17 +56,20 @@ public final class Scheduler {
     private final Triggers triggers = new Triggers();
     private final ViewGraph graph = new ViewGraph();
     private final Deliveries deliveries = new Deliveries();
-    private final Multiset<String> openTargets = HashMultiset.create();
-    /** The nodes to look at, each with the run that its automatic refresh would join. */
-    private final Map<Node, String> work = new LinkedHashMap<>();
+    private final Set<String> workers = new HashSet<>();
+    private final Duration reloadGrace;
+    private final Agenda agenda;
+    private final Lags lags;
+    private final Settlement settlement;
 
-    private final Set<String> automaticRuns = new HashSet<>();
-    /** Worked out when it is asked for, and again after anything has happened. */
-    private @Nullable Set<Node> behindFailures;
-
-    public Scheduler(InstantSource clock, Effects effects) {
+    /** {@code reloadGrace} is how long automatic refreshes wait for a source that has been emptied. */
+    public Scheduler(InstantSource clock, Effects effects, Duration reloadGrace) {
         this.clock = clock;
         this.effects = effects;
+        this.reloadGrace = reloadGrace;
+        this.agenda = new Agenda(effects);
+        this.lags = new Lags(graph, triggers, effects);
+        this.settlement = new Settlement(clock, effects, graph, agenda, lags, reloadGrace);
     }
 
     public Triggers triggers() {
@@ -106,27 +101,29 @@ public final class Scheduler {
     }
 
     public boolean isOpen(String runId) {
-        return openTargets.contains(runId);
+        return agenda.isOpen(runId);
     }
 
     public int queueDepth() {
-        return openTargets.size();
+        return agenda.size();
     }
 
     public Freshness freshness(TableName name) {
-        Node node = requireNonNull(graph.views.get(name));
-        behindFailures = requireNonNullElseGet(behindFailures, graph::behindFailures);
-        return Freshness.of(
-                node,
-                behindFailures.contains(node),
-                node.staleSince == null ? Duration.ZERO : Duration.between(node.staleSince, clock.instant()));
+        return lags.freshness(requireNonNull(graph.views.get(name)), clock.instant());
     }
 
-    /** Adds a view that exists, or changes its definition without a trial. */
+    /** Whether the view exists, and a change does not refresh it at once. */
+    public boolean isBoundary(TableName name) {
+        return Optional.ofNullable(graph.views.get(name))
+                .filter(triggers::isBoundary)
+                .isPresent();
+    }
+
+    /** Adds a view that exists, or changes its definition without a trial. A view that is known keeps its memory. */
     public void put(ViewSpec spec, Memory memory) {
-        Node node = graph.views.computeIfAbsent(spec.name(), name -> new Node(spec, memory, false));
-        install(node, spec);
-        touch(node, newRun());
+        Node node = graph.views.computeIfAbsent(spec.name(), name -> restored(spec, memory));
+        graph.install(node, spec);
+        agenda.touch(node, agenda.newRun());
     }
 
     /** {@code changedFiles} are those since the head that the scheduler has; null if unknown. */
@@ -135,14 +132,16 @@ public final class Scheduler {
             return;
         }
         graph.setHead(key, head);
-        String run = newRun();
+        String run = agenda.newRun();
+        Instant now = clock.instant();
         for (Node reader : graph.readers(key)) {
             if (changedFiles == null || reader.changedFiles == null || reader.changedFiles.size() > MAX_CHANGED_FILES) {
                 reader.changedFiles = null;
             } else {
                 reader.changedFiles.addAll(changedFiles);
             }
-            touch(reader, run);
+            reader.lacks(now, open -> true);
+            agenda.touch(reader, run);
         }
     }
 
@@ -150,7 +149,7 @@ public final class Scheduler {
     public void suspect(TableName view) {
         Node node = requireNonNull(graph.views.get(view));
         node.suspect = true;
-        touch(node, newRun());
+        agenda.touch(node, agenda.newRun());
     }
 
     public void request(Demand demand, Collection<TableName> views) {
@@ -182,7 +181,7 @@ public final class Scheduler {
         if (renamed != null) {
             graph.checkNoCycle(renamed.name(), renamed.sources());
         }
-        enqueue(new Target(
+        agenda.open(new Target(
                 requireNonNull(graph.views.get(view)),
                 Demand.of(runId, RefreshCommand.Cause.DEFINITION, clock.instant()),
                 action,
@@ -198,25 +197,30 @@ public final class Scheduler {
             if (target.command != null) {
                 effects.send(runId, target.command.cancelling());
             } else {
-                end(target, Run.Status.Cancelled, null, Failure.of(CommonError.CANCELLED, "The run was cancelled."));
+                settlement.end(
+                        target,
+                        Run.Status.Cancelled,
+                        null,
+                        Failure.of(CommonError.CANCELLED, "The run was cancelled."));
             }
         }
     }
 
     /** A result that nothing waits for is a repeat, and is ignored. */
     public void onResult(RefreshResult result) {
-        deliveries.receive(result, clock.instant()).ifPresent(target -> {
-            if (result.failure() != null) {
-                failed(target, result, result.failure());
-            } else {
-                succeeded(target, result);
-            }
-        });
+        deliveries.receive(result, clock.instant()).ifPresent(target -> settlement.settle(target, result));
     }
 
     /** The worker holds these commands. */
     public void onHeartbeat(String worker, Collection<String> commandIds) {
         deliveries.vouch(worker, commandIds, clock.instant());
+        if (workers.add(worker)) {
+            // During an upgrade, a worker of the first release may have answered for a view.
+            graph.views.values().stream().filter(node -> !node.memory.checked()).forEach(node -> {
+                node.memory = node.memory.withSeen(Map.of());
+                agenda.touch(node, "");
+            });
+        }
     }
 
     /** Resends the commands that no worker has vouched for. */
@@ -246,11 +250,18 @@ public final class Scheduler {
                 node.suspect = true;
                 node.touched = true;
             }
-            node.touched |= node.queue.isEmpty() && !node.blocked && node.hasExpired(now);
-            if (node.queue.isEmpty() ? node.touched && triggers.followsChanges(node.spec) : !node.isRefreshing()) {
-                work.putIfAbsent(node, "");
+            node.touched |= node.queue.isEmpty() && !node.blocked && node.isDue(now);
+            if (node.queue.isEmpty() ? node.touched && triggers.followsChanges(node) : !node.isRefreshing()) {
+                agenda.revisit(node);
             }
         });
+        // Most changes are taken in before a tick sees them, and so cost no look at the lake and no write.
+        List<Node> moved = graph.views.values().stream()
+                .filter(node -> node.exists && !Objects.equals(node.staleSince, node.memory.staleSince()))
+                .toList();
+        lags.date(moved);
+        moved.forEach(settlement::remember);
+        lags.forget();
     }
 
     public void forgetUnwatched(Set<String> watched) {
@@ -259,41 +270,55 @@ public final class Scheduler {
 
     /** Acts on all that has been reported. */
     public void advance() {
-        while (!work.isEmpty()) {
-            behindFailures = null;
-            Node node = work.keySet().iterator().next();
-            String run = requireNonNull(work.remove(node));
+        agenda.visitAll((node, run) -> {
+            lags.forget();
             if (node.touched && node.exists) {
                 consider(node, run);
             }
             if (!node.queue.isEmpty() && !node.isRefreshing()) {
                 start(node.queue.getFirst());
             }
-        }
-        automaticRuns.removeIf(run -> !isOpen(run));
+        });
+    }
+
+    private Node restored(ViewSpec spec, Memory memory) {
+        // With nothing seen, it gets one refresh, in which the worker decides whether its rows still hold.
+        Node node = new Node(spec, memory.checked() ? memory : memory.withSeen(Map.of()), false);
+        node.retryAt = Settlement.retryTime(node, clock.instant());
+        // The catalog lists no folder at start. Until a detector does, a view that was fresh stays so.
+        Optional.ofNullable(memory.seen().get(spec.folderKey()))
+                .filter(token -> memory.staleSince() == null)
+                .flatMap(Inputs::folderHead)
+                .ifPresent(head -> graph.setHead(spec.folderKey(), head));
+        return node;
     }
 
     private void consider(Node node, String run) {
         Instant now = clock.instant();
-        boolean stale = node.suspect
-                || node.hasExpired(now)
-                || !Inputs.of(graph, triggers, node, node.spec, null).seen().equals(node.memory.seen());
-        node.staleSince = stale
-                ? requireNonNullElse(node.staleSince, now)
-                : node.memory.failure() == null && node.queue.isEmpty() ? null : node.staleSince;
+        boolean changed =
+                node.suspect || !Inputs.of(graph, triggers, node).seen().equals(node.memory.seen());
+        if (changed) {
+            node.staleSince = requireNonNullElse(node.staleSince, now);
+        } else if (node.memory.isSettled() && node.queue.isEmpty()) {
+            node.staleSince = null;
+        }
         if (!node.queue.isEmpty()) {
             return;
         }
-        if (!stale) {
+        if (!changed && !node.isDue(now)) {
             node.touched = false;
-        } else if (triggers.followsChanges(node.spec)
+            if (node.blocked) {
+                node.blocked = false;
+                settlement.touchReaders(node, run);
+            }
+        } else if (triggers.followsChanges(node)
                 && !now.isBefore(node.restsUntil)
-                && !now.isBefore(triggers.due(node, requireNonNull(node.staleSince)))) {
+                && (node.isDue(now) || isRipe(node, now))) {
             // With one input there is nothing to agree with, so the view takes whatever that input has.
             boolean alone = node.spec.sources().size() == 1;
             Target target = target(
                     node,
-                    Demand.of(automaticRuns.contains(run) ? run : newRun(), RefreshCommand.Cause.CHANGE, now),
+                    Demand.of(agenda.automaticRun(run), RefreshCommand.Cause.CHANGE, now),
                     null,
                     new HashMap<>(),
                     parent -> parent.isFolder || (!alone && !triggers.isBoundary(parent)));
@@ -303,6 +328,11 @@ public final class Scheduler {
                             .flatMap(parent -> parent.memory.outcome())
                             .ifPresent(outcome -> target.taken.put(source, outcome)));
         }
+    }
+
+    /** Without a target lag no time is compared, since the clock may have stepped back. */
+    private static boolean isRipe(Node node, Instant now) {
+        return node.spec.targetLag().isEmpty() || !now.isBefore(Triggers.due(node, requireNonNull(node.staleSince)));
     }
 
     private Target target(
@@ -337,14 +367,8 @@ public final class Scheduler {
             });
         }
         node.touched = false;
-        enqueue(target);
+        agenda.open(target);
         return target;
-    }
-
-    private void enqueue(Target target) {
-        target.node.queue.add(target);
-        openTargets.add(target.demand.runId());
-        work.putIfAbsent(target.node, "");
     }
 
     private void start(Target target) {
@@ -353,40 +377,20 @@ public final class Scheduler {
         if (now.isBefore(target.notBefore) || target.upstream.values().stream().anyMatch(parent -> !parent.done)) {
             return;
         }
-        Optional<Target> failedParent = target.upstream.values().stream()
+        List<Target> stopped = target.upstream.values().stream()
                 .filter(parent -> parent.outcome.isEmpty())
-                .findAny();
-        if (failedParent.isPresent() && target.demand.cause() != RefreshCommand.Cause.DEFINITION) {
-            node.blocked = true;
-            end(
-                    target,
-                    Run.Status.Skipped,
-                    null,
-                    Failure.of(
-                            ViewError.UPSTREAM_FAILED,
-                            "It waits for " + failedParent.get().node.spec.name() + ", which did not refresh."));
+                .toList();
+        if (!stopped.isEmpty() && target.demand.cause() != RefreshCommand.Cause.DEFINITION) {
+            settlement.block(target, stopped);
             return;
         }
-        target.inputs = target.refreshes() ? Inputs.of(graph, triggers, node, target.spec(), target) : Inputs.NONE;
-        if (target.refreshes() && !target.needsCommand(now)) {
-            node.blocked = false;
-            node.staleSince = node.touched || node.memory.failure() != null ? node.staleSince : null;
-            target.outcome = node.memory.failure() == null ? node.memory.outcome() : Optional.empty();
-            boolean shown = target.demand.cause() == RefreshCommand.Cause.REQUEST && !node.isFolder;
-            close(
-                    target,
-                    shown
-                            ? new Run.Step(
-                                    node.spec.name(),
-                                    Run.Status.Completed,
-                                    now,
-                                    0,
-                                    target.outcome
-                                            .orElseThrow()
-                                            .unchanged(Reason.UP_TO_DATE, "No source has a new commit."),
-                                    null,
-                                    target.inputs.boundaries())
-                            : null);
+        Memory.Reload reload = node.memory.reload();
+        boolean awaitsRows = target.cause() == RefreshCommand.Cause.CHANGE
+                && !reloadGrace.isZero()
+                && (reload == null || now.isBefore(reload.until()));
+        target.inputs = target.refreshes() ? Inputs.of(graph, triggers, node, target, awaitsRows) : Inputs.NONE;
+        if (target.refreshes() && !target.needsCommand()) {
+            settlement.skip(target);
         } else if (!now.isBefore(node.restsUntil) || node.queue.stream().anyMatch(queued -> !queued.isAutomatic())) {
             send(target, now);
         }
@@ -400,121 +404,5 @@ public final class Scheduler {
         node.blocked = false;
 
         effects.send(target.demand.runId(), command);
-    }
-
-    private void succeeded(Target target, RefreshResult result) {
-        Node node = target.node;
-        Optional<ViewSpec> before = node.exists ? Optional.of(node.spec) : Optional.empty();
-        Run.Step step = target.step(clock.instant(), Run.Status.Completed, result, null);
-        target.outcome = Optional.ofNullable(result.outcome());
-        if (target.refreshes()) {
-            node.memory = new Memory(target.inputs.seen(), step, null);
-            node.staleSince = node.touched ? target.demand.clock() : null;
-            boolean costly = target.isAutomatic()
-                    && result.durationMillis() > WORTH_RESTING.toMillis()
-                    && target.outcome
-                            .filter(outcome -> outcome.policy() == RefreshPolicy.FULL)
-                            .isPresent();
-            node.restsUntil = costly ? clock.instant().plusMillis(result.durationMillis()) : Instant.MIN;
-        }
-        close(target, step);
-        touchReaders(node, target);
-        if (target.candidate != null) {
-            install(node, target.candidate);
-            touch(node, "");
-            touchReaders(node, target);
-            effects.redefined(before, Optional.of(target.candidate));
-        } else if (!target.refreshes()) {
-            remove(node);
-            effects.redefined(before, Optional.empty());
-            return;
-        }
-        remember(node);
-    }
-
-    private void failed(Target target, RefreshResult result, Failure failure) {
-        Node node = target.node;
-        node.changedFiles = null;
-        boolean cancelled = failure.is(CommonError.CANCELLED);
-        if (target.refreshes() && target.candidate == null && !cancelled) {
-            node.memory = new Memory(target.inputs.seen(), node.memory.last(), failure);
-            if (failure.is(SqlError.OUT_OF_MEMORY) || failure.is(SqlError.WORKER_LOST)) {
-                node.restsUntil = clock.instant().plus(REST_AFTER_HARM);
-            }
-            node.retryAt = failure.category() == ErrorCategory.EXTERNAL || failure.is(SqlError.WORKER_LOST)
-                    ? clock.instant().plus(RETRY_LATER)
-                    : Instant.MAX;
-            remember(node);
-        }
-        end(target, cancelled ? Run.Status.Cancelled : Run.Status.Failed, result, failure);
-        if (!node.exists && target.refreshes()) {
-            // Clears what the first build left behind.
-            enqueue(new Target(node, target.demand, RefreshCommand.Action.PURGE, null));
-        } else if (!node.exists) {
-            remove(node);
-        }
-    }
-
-    private void end(Target target, Run.Status status, @Nullable RefreshResult result, Failure failure) {
-        // A view whose own request was cancelled, or whose new definition failed, may still have changes waiting.
-        target.node.touched |= target.candidate != null || (status == Run.Status.Cancelled && !target.isAutomatic());
-        close(target, target.step(clock.instant(), status, result, failure));
-    }
-
-    private void close(Target target, Run.@Nullable Step step) {
-        target.done = true;
-        target.node.queue.remove(target);
-        target.upstream.clear();
-        if (step != null && (target.node.exists || target.refreshes())) {
-            effects.ended(target.demand.runId(), step);
-        }
-        openTargets.remove(target.demand.runId());
-        target.waiting.forEach(child -> work.putIfAbsent(child, ""));
-        work.putIfAbsent(target.node, "");
-    }
-
-    private void install(Node node, ViewSpec spec) {
-        graph.unlink(node);
-        graph.views.remove(node.spec.name());
-        node.spec = spec;
-        node.digest = spec.digest();
-        node.exists = true;
-        graph.views.put(spec.name(), node);
-        graph.link(node);
-    }
-
-    private void remove(Node node) {
-        graph.unlink(node);
-        graph.views.remove(node.spec.name());
-        List.copyOf(node.queue)
-                .forEach(target -> end(
-                        target,
-                        Run.Status.Failed,
-                        null,
-                        Failure.of(CommonError.VIEW_NOT_FOUND, node.spec.name() + " was dropped.")));
-        node.exists = false;
-    }
-
-    private void remember(Node node) {
-        if (!node.isFolder) {
-            effects.remember(node.spec, node.memory);
-        }
-    }
-
-    private void touchReaders(Node node, Target cause) {
-        graph.readers(node.spec.name().toString()).stream()
-                .filter(reader -> reader != node)
-                .forEach(reader -> touch(reader, cause.demand.runId()));
-    }
-
-    private void touch(Node node, String run) {
-        node.touched = true;
-        work.put(node, run);
-    }
-
-    private String newRun() {
-        String run = UUID.randomUUID().toString();
-        automaticRuns.add(run);
-        return run;
     }
 }

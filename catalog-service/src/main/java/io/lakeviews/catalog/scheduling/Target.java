@@ -51,6 +51,13 @@ final class Target {
     /** The workers that have vouched for its command. */
     final Set<String> holders = new HashSet<>();
 
+    /** The time of the oldest change that came too late for it. */
+    @Nullable
+    Instant missedSince;
+
+    /** Whether it ended because a source, its own or one upstream, is being reloaded. */
+    boolean awaitsReload;
+
     boolean cancelled;
     boolean done;
     /** Empty once done if it did not succeed. */
@@ -75,7 +82,21 @@ final class Target {
         return action.refreshes();
     }
 
-    boolean needsCommand(Instant now) {
+    /** Only the view that a definition is for gets that cause. */
+    RefreshCommand.Cause cause() {
+        return demand.cause() == RefreshCommand.Cause.DEFINITION && candidate == null
+                ? RefreshCommand.Cause.CHANGE
+                : demand.cause();
+    }
+
+    /** Whether it reads an older version of an upstream view than the one that {@code made} has just given. */
+    boolean misses(Target made) {
+        TableName source = made.node.spec.name();
+        Target awaited = upstream.get(source);
+        return awaited != null ? awaited.done : command != null || taken.containsKey(source);
+    }
+
+    boolean needsCommand() {
         boolean requested = demand.cause() == RefreshCommand.Cause.REQUEST;
         boolean unwatchable = ViewGraph.folderKey(node, node.spec).isPresent()
                 || node.memory
@@ -86,9 +107,11 @@ final class Target {
                 || action == RefreshCommand.Action.REBUILD
                 || failures + overtaken > 0
                 || node.suspect
-                || node.hasExpired(now)
+                // Were each reader's refresh to pull in a newer clock, two readers would wake each other for ever.
+                || node.isDue(demand.clock())
+                || (requested && !demand.clock().isBefore(Expiry.of(node).at()))
                 || !inputs.seen().equals(node.memory.seen())
-                || (requested && (unwatchable || node.memory.failure() != null))
+                || (requested && (unwatchable || !node.memory.isSettled() || !node.memory.checked()))
                 || (node.isFolder && !isAutomatic());
     }
 
@@ -100,22 +123,19 @@ final class Target {
                 result == null ? 0 : result.durationMillis(),
                 result == null ? null : result.outcome(),
                 failure,
-                inputs.boundaries());
+                inputs.boundaries(),
+                spec().id());
     }
 
     RefreshCommand newCommand(long sequence, List<TableVersion> stillRead) {
         Map<String, String> properties = new TreeMap<>(spec().properties());
         properties.putAll(demand.properties());
-        // Only the view that a definition is for gets that cause.
-        RefreshCommand.Cause cause = demand.cause() == RefreshCommand.Cause.DEFINITION && candidate == null
-                ? RefreshCommand.Cause.CHANGE
-                : demand.cause();
         return new RefreshCommand(
                 UUID.randomUUID().toString(),
                 spec().id(),
                 sequence,
                 action,
-                cause,
+                cause(),
                 node.spec.name(),
                 node.isFolder ? null : spec().definition(),
                 properties,

@@ -3,6 +3,7 @@ package io.lakeviews.catalog.scheduling;
 import io.lakeviews.contracts.names.NameContext;
 import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.contracts.views.ViewProperties;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.Set;
@@ -31,23 +32,32 @@ public final class Triggers {
                                 || paused.contains(NameContext.of(name).lakehouseName()));
     }
 
-    boolean followsChanges(ViewSpec view) {
+    boolean followsChanges(Node node) {
+        ViewSpec view = node.spec;
+        if (node.isFolder) {
+            // Only a load tells whether the folder's readers are fresh.
+            return !isPaused(view) || node.memory.last() == null;
+        }
         String trigger = view.properties().get(ViewProperties.TRIGGER);
         return !isPaused(view) && (trigger == null ? !scheduled.test(view.name()) : trigger.equals("on_change"));
     }
 
     /** Whether the user asked for it to be read as it stands. */
     boolean isBoundary(Node node) {
-        return !node.isFolder
-                && (!followsChanges(node.spec) || node.spec.targetLag().isPresent());
+        return !node.isFolder && (!followsChanges(node) || node.spec.targetLag().isPresent());
     }
 
-    /** The last moment at which a refresh can start and still keep the target lag, with some to spare. */
-    Instant due(Node node, Instant staleSince) {
-        long lastMillis = node.memory.last() == null ? 0 : node.memory.last().durationMillis();
+    /** When a change of that time is to be taken in. */
+    static Instant due(Node node, Instant staleSince) {
         return node.spec
                 .targetLag()
-                .map(lag -> staleSince.plus(lag.multipliedBy(4).dividedBy(5)).minusMillis(2 * lastMillis))
+                .map(lag -> com.google.common.collect.Comparators.max(staleSince, due(node, staleSince, lag)))
                 .orElse(staleSince);
+    }
+
+    /** The last moment at which a refresh can start and still keep the lag, with some to spare. */
+    static Instant due(Node node, Instant staleSince, Duration lag) {
+        long lastMillis = node.memory.last() == null ? 0 : node.memory.last().durationMillis();
+        return staleSince.plus(lag.multipliedBy(4).dividedBy(5)).minusMillis(2 * lastMillis);
     }
 }

@@ -45,6 +45,10 @@ final class ViewGraph {
         return readers.get(key);
     }
 
+    Stream<Node> readersOf(Node node) {
+        return readers(node.spec.name().toString()).stream().filter(reader -> reader != node);
+    }
+
     /** Where the readers stand of the tables that are maintained after a refresh of this one. */
     List<TableVersion> stillRead(TableName refreshed) {
         return Stream.of(refreshed, Lake.metricsTable(refreshed))
@@ -79,12 +83,20 @@ final class ViewGraph {
                 : Optional.ofNullable(spec.folder()).map(folder -> spec.folderKey());
     }
 
-    /** The views downstream of one whose last refresh failed. */
-    Set<Node> behindFailures() {
-        return com.google.common.collect.ImmutableSet.copyOf(com.google.common.graph.Traverser.<Node>forGraph(
-                        node -> readers(node.spec.name().toString()))
-                .breadthFirst(
-                        nodes().filter(node -> node.memory.failure() != null).toList()));
+    /** Whether the source is a view or a plain folder, and so no base table. */
+    boolean isDerived(TableName source) {
+        return views.containsKey(source) || head(source.toString()).kind() == SourceHead.Kind.FILES;
+    }
+
+    /** Gives the node its definition, which may have a new name. */
+    void install(Node node, ViewSpec spec) {
+        unlink(node);
+        views.remove(node.spec.name());
+        node.spec = spec;
+        node.digest = spec.digest();
+        node.exists = true;
+        views.put(spec.name(), node);
+        link(node);
     }
 
     void link(Node node) {

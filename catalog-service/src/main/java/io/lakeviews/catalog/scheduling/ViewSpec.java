@@ -44,6 +44,10 @@ public record ViewSpec(
         return new ViewSpec(newDefinition, inForce, sources, folder, columns);
     }
 
+    ViewSpec withColumns(List<Column> newColumns) {
+        return new ViewSpec(definition, properties, sources, folder, newColumns);
+    }
+
     public Optional<Duration> targetLag() {
         return Optional.ofNullable(properties.get(ViewProperties.TARGET_LAG)).flatMap(Durations::parse);
     }

@@ -1,5 +1,6 @@
 package io.lakeviews.catalog.statements;
 
+import io.lakeviews.catalog.core.InheritedProperties;
 import io.lakeviews.catalog.store.CatalogStore;
 import io.lakeviews.contracts.names.Identifiers;
 import io.lakeviews.contracts.names.NameContext;
@@ -13,7 +14,7 @@ import java.util.stream.Stream;
 
 /** The properties of workspaces and lakehouses. Thread-safe. */
 @Singleton
-class Defaults {
+class Defaults implements InheritedProperties {
     record Scope(String name, Map<String, String> properties) {}
 
     private final CatalogStore store;
@@ -59,7 +60,8 @@ class Defaults {
         return properties;
     }
 
-    Map<String, String> inForce(ViewDefinition view) {
+    @Override
+    public Map<String, String> inForce(ViewDefinition view) {
         return inForce(view, Map.of());
     }
 

@@ -1,12 +1,17 @@
 package io.lakeviews.catalog.statements;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Maps;
+import io.lakeviews.catalog.schedules.Schedule;
+import io.lakeviews.catalog.schedules.Schedules;
 import io.lakeviews.catalog.scheduling.Memory;
 import io.lakeviews.catalog.scheduling.Scheduler;
 import io.lakeviews.catalog.scheduling.ViewSpec;
+import io.lakeviews.catalog.store.Arrangements;
+import io.lakeviews.catalog.store.CatalogStore;
 import io.lakeviews.contracts.api.Deployment;
 import io.lakeviews.contracts.api.NameList;
 import io.lakeviews.contracts.api.Run;
@@ -32,12 +37,16 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Rebuilds the catalog's views from what their own commits record. */
+/** Rebuilds the catalog's views from what their own commits record, and its schedules and pauses from their copies. */
 @Path("/api/recover")
 public class RecoveryResource {
     private final SqlResource.Parts parts;
+    private final Arrangements arrangements;
+    private final Schedules schedules;
 
-    RecoveryResource(SqlResource.Parts parts) {
+    RecoveryResource(SqlResource.Parts parts, Arrangements arrangements, Schedules schedules) {
+        this.arrangements = arrangements;
+        this.schedules = schedules;
         this.parts = parts;
     }
 
@@ -49,8 +58,9 @@ public class RecoveryResource {
         Set<TableName> names = known.stream().map(ViewSpec::name).collect(toSet());
         List<StoredView> lost = new ArrayList<>();
         List<Deployment.Step> steps = new ArrayList<>();
-        for (StoredView view : parts.workers()
-                .call("", "stored", body == null ? NameContext.DEFAULT : body.context(), StoredView[].class)) {
+        NameContext context = body == null ? NameContext.DEFAULT : body.context();
+        List<Arrangements.Copy> arranged = arrangements.lost(context.workspace());
+        for (StoredView view : parts.workers().call("", "stored", context, StoredView[].class)) {
             TableName name = view.definition().name();
             TableName twin = names.contains(name)
                     ? name
@@ -93,21 +103,39 @@ public class RecoveryResource {
                                 ViewSpec spec = spec(view, steps);
                                 recovered.put(
                                         spec,
-                                        new Memory(
-                                                Map.of(),
-                                                new Run.Step(
-                                                        spec.name(),
-                                                        Run.Status.Completed,
-                                                        view.clock(),
-                                                        0,
-                                                        view.outcome(),
-                                                        null,
-                                                        List.of()),
-                                                null));
+                                        Memory.recovered(new Run.Step(
+                                                spec.name(),
+                                                Run.Status.Completed,
+                                                view.clock(),
+                                                0,
+                                                view.outcome(),
+                                                null,
+                                                List.of(),
+                                                spec.id())));
                             }
+                            // First, or the views that they hold back would refresh at once.
+                            arranged.stream().map(this::restore).forEach(steps::add);
                             parts.catalog().recover(recovered);
                             return new Deployment.Reply(steps);
                         });
+    }
+
+    private Deployment.Step restore(Arrangements.Copy copy) {
+        String name = copy.id();
+        String kind = "An execution definition.";
+        if (copy.kind() == CatalogStore.Kind.PAUSE) {
+            parts.catalog().setPaused(List.of(name), true);
+            kind = "A pause.";
+        } else if (copy.kind() == CatalogStore.Kind.SCHEDULE) {
+            Schedule schedule = copy.as(Schedule.class);
+            schedules.recover(schedule);
+            name = requireNonNullElse(schedule.name(), name);
+            kind = "A schedule.";
+        } else {
+            arrangements.put(copy.kind(), copy.body());
+            arrangements.flush();
+        }
+        return new Deployment.Step(Deployment.Action.restore, name, "", kind);
     }
 
     /** The defaults that these views must have had: what is in force in all that do not set it themselves. */

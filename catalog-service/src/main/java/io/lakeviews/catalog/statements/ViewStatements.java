@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.util.concurrent.Striped;
 import io.lakeviews.catalog.core.Catalog;
 import io.lakeviews.catalog.core.Workers;
-import io.lakeviews.catalog.scheduling.Scheduler;
 import io.lakeviews.catalog.scheduling.ViewSpec;
 import io.lakeviews.contracts.api.RefreshRequest;
 import io.lakeviews.contracts.api.Run;
@@ -148,10 +147,7 @@ class ViewStatements {
         Map<String, String> properties = PropertyRules.changed(defaults.of(scope), change);
         workers.checkProperties(properties);
         defaults.set(scope, properties);
-        catalog.put(catalog.read(Scheduler::views).stream()
-                .filter(view -> !view.properties().equals(defaults.inForce(view.definition())))
-                .map(view -> view.with(view.definition(), defaults.inForce(view.definition())))
-                .toList());
+        catalog.applyDefaults();
         return SqlResult.EMPTY;
     }
 

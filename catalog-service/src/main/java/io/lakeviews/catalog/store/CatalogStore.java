@@ -6,6 +6,7 @@ import io.lakeviews.contracts.api.DefinitionChange;
 import io.lakeviews.contracts.api.Run;
 import io.lakeviews.contracts.json.Json;
 import io.lakeviews.contracts.names.Scope;
+import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.support.Database;
 import io.lakeviews.support.Ordinals;
 import io.lakeviews.support.ServerConfig;
@@ -20,6 +21,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The catalog's database. Writes gather until {@link #flush}, which makes them one transaction. Thread-safe. */
 @Singleton
@@ -32,7 +34,9 @@ public class CatalogStore {
         PAUSE,
         INTENT,
         SCHEDULE,
-        DEFINITION
+        DEFINITION,
+        OWED_COPY,
+        FIRST_NAME
     }
 
     /** Any of the filters may be empty. */
@@ -40,6 +44,9 @@ public class CatalogStore {
 
     /** A run event that waits for the broker. */
     record Outgoing(long place, Run run) {}
+
+    /** In {@code view_names}, each name is followed by such a line. The first release wrote none. */
+    private static final String ID_LINE = "\nid:";
 
     private final Database database;
     private final List<Database.Update> pending = new ArrayList<>();
@@ -50,7 +57,7 @@ public class CatalogStore {
     private final Ordinals places;
     private final Lease lease;
 
-    CatalogStore(ServerConfig config) {
+    public CatalogStore(ServerConfig config) {
         this.database = new Database(config, "catalog");
         this.lease = new Lease(database, config.address());
         this.places = new Ordinals(database, "catalog.outbox");
@@ -89,7 +96,9 @@ public class CatalogStore {
                 run.status().name(),
                 run.trigger().name(),
                 run.startedAt().toEpochMilli(),
-                run.views().stream().map(step -> step.view().toString()).collect(joining("\n", "\n", "\n")),
+                run.views().stream()
+                        .map(step -> step.view() + (step.viewId() == null ? "" : ID_LINE + step.viewId()))
+                        .collect(joining("\n", "\n", "\n")),
                 Json.write(run)));
         long place = places.next();
         // A transaction whose confirmation was lost is repeated.
@@ -142,7 +151,7 @@ public class CatalogStore {
     /** Those that refreshed a view in the scope, newest first. */
     public List<Run> runsIn(Scope scope, RunFilter filter) {
         return runs(
-                "? IN ('', status) AND ? IN ('', cause) AND POSITION(? IN view_names) > 0 ORDER BY started_at DESC LIMIT ? OFFSET ?",
+                filtered("POSITION(? IN view_names) > 0"),
                 filter.status(),
                 filter.trigger(),
                 "\n" + scope.prefix(),
@@ -161,10 +170,25 @@ public class CatalogStore {
     /** Newest first. */
     public List<Run> runs(RunFilter filter) {
         return runs(
-                "? IN ('', status) AND ? IN ('', cause) AND POSITION(? IN view_names) > 0 ORDER BY started_at DESC LIMIT ? OFFSET ?",
+                filtered("POSITION(? IN view_names) > 0"),
                 filter.status(),
                 filter.trigger(),
                 filter.view().isEmpty() ? "\n" : "\n" + filter.view() + "\n",
+                filter.limit(),
+                filter.offset());
+    }
+
+    /** Those of one view, whatever its names were. Runs that record no ids count if they have {@code firstName}. */
+    public List<Run> runsOf(String viewId, @Nullable TableName firstName, RunFilter filter) {
+        String id = ID_LINE + viewId + "\n";
+        return runs(
+                filtered(
+                        "POSITION(? IN view_names) > 0 OR POSITION(? IN view_names) > 0 AND POSITION(? IN view_names) = 0"),
+                filter.status(),
+                filter.trigger(),
+                id,
+                firstName == null ? id : "\n" + firstName + "\n",
+                ID_LINE,
                 filter.limit(),
                 filter.offset());
     }
@@ -209,6 +233,10 @@ public class CatalogStore {
         flush();
         lease.release();
         database.close();
+    }
+
+    private static String filtered(String byView) {
+        return "? IN ('', status) AND ? IN ('', cause) AND (" + byView + ") ORDER BY started_at DESC LIMIT ? OFFSET ?";
     }
 
     private List<Run> runs(String condition, Object... parameters) {

@@ -30,7 +30,7 @@ function draw([views, alerts]) {
     ...stale.map((view) => [
       viewLink(view.name),
       state("Stale"),
-      `A change has waited ${duration(view.lagSeconds * 1000)}${view.paused ? ", since it is paused" : ""}.`,
+      `A change has waited ${duration(view.lagSeconds * 1000)}. ${view.staleCause}`,
     ]),
   ];
   return [

@@ -52,7 +52,16 @@ export function view(name) {
       button("Refresh", () => refresh([name])),
       button("Rebuild", () => refresh([name], "full")),
     ),
-    live(status, (now) => html("p", {}, state(now.state), ` · ${rows(now.lastRefresh)}`, problem(now.failure))),
+    live(status, (now) =>
+      html(
+        "p",
+        {},
+        state(now.state),
+        ` · ${rows(now.lastRefresh)}`,
+        now.staleCause && ` · ${now.staleCause}`,
+        problem(now.failure),
+      ),
+    ),
     live(
       async () => {
         const { definition, columns, sources, lastRefresh } = await status();

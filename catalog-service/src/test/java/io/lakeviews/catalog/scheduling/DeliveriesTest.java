@@ -26,7 +26,7 @@ class DeliveriesTest implements Scheduler.Effects {
     private final List<RefreshCommand> sent = new ArrayList<>();
     private final List<Run.Step> steps = new ArrayList<>();
     private Instant now = Instant.parse("2026-03-10T12:00:00Z");
-    private final Scheduler scheduler = new Scheduler(() -> now, this);
+    private final Scheduler scheduler = new Scheduler(() -> now, this, java.time.Duration.ZERO);
 
     @BeforeEach
     void startARefresh() {
@@ -90,6 +90,13 @@ class DeliveriesTest implements Scheduler.Effects {
         assertThat(sent.get(1).sequence()).isGreaterThan(first.sequence() + 1_000_000);
     }
 
+    @Test
+    void aLostCommandIsResentThoughTheClockSteppedBack() {
+        pass(-3600);
+
+        assertThat(sent).hasSize(2);
+    }
+
     private void pass(int seconds) {
         now = now.plusSeconds(seconds);
         scheduler.resendSilent();
@@ -112,4 +119,12 @@ class DeliveriesTest implements Scheduler.Effects {
 
     @Override
     public void redefined(Optional<ViewSpec> before, Optional<ViewSpec> after) {}
+
+    @Override
+    public void reshaped(ViewSpec view) {}
+
+    @Override
+    public Optional<Instant> committedAt(TableName table, long version) {
+        return Optional.empty();
+    }
 }

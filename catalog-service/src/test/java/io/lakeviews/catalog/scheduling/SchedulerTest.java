@@ -62,6 +62,21 @@ class SchedulerTest {
                     .allSatisfy((view, history) ->
                             assertThat(history).as("%s", view).hasSizeGreaterThan(before.get(view)));
         }
+        world.pass(Duration.ofMinutes(1), () -> {
+            if (random.nextInt(30) == 0) {
+                world.change(tables.get(random.nextInt(3)));
+                world.scheduler.advance();
+            }
+            world.versions.forEach((view, history) -> {
+                if (world.scheduler.freshness(view).state() == ViewStatus.State.Fresh
+                        && tables.stream()
+                                .anyMatch(table ->
+                                        history.get(history.size() - 1).getOrDefault(table.toString(), Long.MAX_VALUE)
+                                                < world.tables.get(table))) {
+                    world.inconsistent.add(view + " lacks a commit, and says that it is fresh");
+                }
+            });
+        });
         world.pass(Duration.ofMinutes(10));
 
         assertThat(world.inconsistent).isEmpty();

@@ -2,10 +2,14 @@ package io.lakeviews.catalog.scheduling;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.SetMultimap;
 import io.lakeviews.contracts.api.Run;
 import io.lakeviews.contracts.changes.SourceHead;
 import io.lakeviews.contracts.errors.CommonError;
 import io.lakeviews.contracts.errors.Failure;
+import io.lakeviews.contracts.errors.ViewError;
+import io.lakeviews.contracts.json.Json;
 import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.contracts.refresh.Reason;
 import io.lakeviews.contracts.refresh.RefreshCommand;
@@ -27,13 +31,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 
 /** The scheduler among pretend workers, on a pretend clock, with a broker that repeats and loses messages. */
 final class Simulation implements Scheduler.Effects {
     private static final Duration STEP = Duration.ofMillis(100);
 
-    final Scheduler scheduler = new Scheduler(() -> this.now, this);
+    static final Duration GRACE = Duration.ofMinutes(10);
+
+    Scheduler scheduler = new Scheduler(() -> this.now, this, GRACE);
     final Map<TableName, Long> tables = new LinkedHashMap<>();
     /** For each view, the base versions behind each of its versions. */
     final Map<TableName, List<Map<String, Long>>> versions = new LinkedHashMap<>();
@@ -45,6 +53,20 @@ final class Simulation implements Scheduler.Effects {
     Instant now = Instant.parse("2026-01-01T00:00:00Z");
     double faults;
     Instant expires;
+    /** For each view that depends on the time, its expiry from the clock of its refresh. */
+    final Map<TableName, UnaryOperator<Instant>> timed = new HashMap<>();
+    /** The versions at which a table has no rows. */
+    final SetMultimap<TableName, Long> empty = HashMultimap.create();
+    /** What the worker says that each view has; a worker of the first release says nothing. */
+    Map<String, String> columns = Map.of();
+
+    final List<RefreshCommand> sent = new ArrayList<>();
+    /** The database. */
+    final Map<TableName, ViewSpec> specs = new LinkedHashMap<>();
+
+    final Map<TableName, Object> memories = new HashMap<>();
+
+    private final Map<TableName, List<Instant>> commits = new HashMap<>();
 
     private final Random random;
     private final Map<RefreshCommand, Instant> running = new LinkedHashMap<>();
@@ -65,14 +87,45 @@ final class Simulation implements Scheduler.Effects {
         TableName view = TableName.parse(name);
         versions.put(view, new ArrayList<>());
         speeds.put(view, speed);
-        scheduler.put(
-                new ViewSpec(ViewDefinition.of(name, view, ""), properties, sources, null, List.of()), Memory.NONE);
+        specs.put(view, new ViewSpec(ViewDefinition.of(name, view, ""), properties, sources, null, List.of()));
+        scheduler.put(specs.get(view), Memory.NONE);
         return view;
     }
 
     void change(TableName table) {
-        scheduler.observe(
-                table.toString(), new SourceHead(SourceHead.Kind.DELTA, tables.merge(table, 1L, Long::sum), ""), null);
+        commit(table);
+        observe(table);
+    }
+
+    void truncate(TableName table) {
+        change(table);
+        empty.put(table, tables.get(table));
+    }
+
+    /** The scheduler does not hear of it. */
+    void commit(TableName table) {
+        tables.merge(table, 1L, Long::sum);
+        commits.computeIfAbsent(table, none -> new ArrayList<>()).add(now);
+    }
+
+    void refresh(TableName view) {
+        scheduler.request(Demand.of("request", RefreshCommand.Cause.REQUEST, now), List.of(view));
+        pass(Duration.ofSeconds(1));
+    }
+
+    /** A new scheduler, with only what was stored. */
+    void restart() {
+        Set<String> paused = scheduler.triggers().paused();
+        scheduler = new Scheduler(() -> now, this, GRACE);
+        scheduler.triggers().paused().addAll(paused);
+        specs.forEach((view, spec) -> scheduler.put(spec, Json.read(Json.write(memories.get(view)), Memory.class)));
+        tables.keySet().forEach(this::observe);
+        scheduler.advance();
+        scheduler.tick();
+    }
+
+    private void observe(TableName table) {
+        scheduler.observe(table.toString(), new SourceHead(SourceHead.Kind.DELTA, tables.get(table), ""), null);
     }
 
     void pass(Duration time) {
@@ -106,6 +159,7 @@ final class Simulation implements Scheduler.Effects {
         assertThat(running.keySet())
                 .noneMatch(other -> other.name().equals(command.name())
                         && !other.commandId().equals(command.commandId()));
+        sent.add(command);
         lastCommands.put(command.name(), command);
         if (!happens()) {
             running.putIfAbsent(command, now.plus(speeds.get(command.name())));
@@ -118,10 +172,22 @@ final class Simulation implements Scheduler.Effects {
     }
 
     @Override
-    public void remember(ViewSpec view, Memory memory) {}
+    public void remember(ViewSpec view, Memory memory) {
+        memories.put(view.name(), memory);
+    }
 
     @Override
     public void redefined(Optional<ViewSpec> before, Optional<ViewSpec> after) {}
+
+    @Override
+    public void reshaped(ViewSpec view) {
+        specs.put(view.name(), view);
+    }
+
+    @Override
+    public Optional<Instant> committedAt(TableName table, long version) {
+        return Optional.of(commits.get(table).get((int) version - 1));
+    }
 
     private RefreshResult execute(RefreshCommand command) {
         if (committed.containsKey(command.commandId())) {
@@ -132,6 +198,12 @@ final class Simulation implements Scheduler.Effects {
         }
         assertThat(command.sequence()).isGreaterThan(sequences.getOrDefault(command.name(), 0L));
         sequences.put(command.name(), command.sequence());
+        for (SourcePin pin : command.pins()) {
+            if (pin.awaitsRows() && empty.containsEntry(pin.source(), pin.version())) {
+                return RefreshResult.failed(
+                        command, Failure.of(ViewError.SOURCE_EMPTIED, pin.source() + " has lost all its rows."));
+            }
+        }
         Map<String, Long> bases = new TreeMap<>();
         for (SourcePin pin : command.pins()) {
             (tables.containsKey(pin.source())
@@ -161,21 +233,24 @@ final class Simulation implements Scheduler.Effects {
                         .toList(),
                 RefreshCounts.NONE,
                 0,
-                ClockUse.NONE,
-                expires != null && expires.isAfter(command.clock()) ? expires : null);
+                timed.containsKey(command.name()) ? ClockUse.TIME : ClockUse.NONE,
+                timed.containsKey(command.name())
+                        ? timed.get(command.name()).apply(command.clock())
+                        : expires != null && expires.isAfter(command.clock()) ? expires : null);
         committed.put(
                 command.commandId(),
                 new RefreshResult(
-                        command.commandId(),
-                        command.viewId(),
-                        command.name(),
-                        command.action(),
-                        command.cause(),
-                        now,
-                        speeds.get(command.name()).toMillis(),
-                        outcome,
-                        null,
-                        List.of()));
+                                command.commandId(),
+                                command.viewId(),
+                                command.name(),
+                                command.action(),
+                                command.cause(),
+                                now.minus(speeds.get(command.name())),
+                                speeds.get(command.name()).toMillis(),
+                                outcome,
+                                null,
+                                List.of())
+                        .withColumns(columns));
         return committed.get(command.commandId());
     }
 

@@ -5,13 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.lakeviews.support.Database;
-import io.lakeviews.support.ServerConfig;
-import io.lakeviews.support.Service;
 import java.net.URI;
 import java.time.Duration;
-import java.util.Optional;
-import java.util.Set;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -20,28 +15,7 @@ import org.junit.jupiter.api.Test;
 class LeaseTest {
     private static final URI FIRST = URI.create("http://first");
 
-    record Settings(
-            String lake,
-            URI address,
-            String token,
-            Optional<String> readToken,
-            Set<Service> services,
-            String databaseUrl,
-            Optional<String> databaseUser,
-            Optional<String> databasePassword)
-            implements ServerConfig {}
-
-    private final Database database = new Database(
-            new Settings(
-                    "",
-                    URI.create(""),
-                    "",
-                    Optional.empty(),
-                    Set.of(),
-                    "jdbc:h2:mem:" + UUID.randomUUID() + ";DATABASE_TO_LOWER=TRUE;DB_CLOSE_DELAY=-1",
-                    Optional.empty(),
-                    Optional.empty()),
-            "catalog");
+    private final Database database = new Database(TestSettings.on(""), "catalog");
     private final Lease first = new Lease(database, FIRST);
     private final Lease second = new Lease(database, URI.create("http://second"));
 

@@ -6,28 +6,16 @@ import io.lakeviews.contracts.api.Run;
 import io.lakeviews.contracts.json.Json;
 import io.lakeviews.support.Database;
 import io.lakeviews.support.ServerConfig;
-import java.net.URI;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.Set;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
 class OutboxTest {
     @Test
     void eventsFollowThoseThatACatalogWithALaterClockLeft() {
-        ServerConfig config = new LeaseTest.Settings(
-                "",
-                URI.create("http://second"),
-                "",
-                Optional.empty(),
-                Set.of(),
-                "jdbc:h2:mem:" + UUID.randomUUID() + ";DATABASE_TO_LOWER=TRUE;DB_CLOSE_DELAY=-1",
-                Optional.empty(),
-                Optional.empty());
+        ServerConfig config = TestSettings.on("");
         Run begun = Json.read(
                 "{\"runId\":\"r\",\"trigger\":\"Change\",\"status\":\"InProgress\",\"startedAt\":\"2026-01-01T00:00:00Z\",\"views\":[]}",
                 Run.class);

@@ -32,6 +32,8 @@ public record Deployment(
         unchanged,
         drop,
         recover,
+        /** A schedule, pause or execution definition that recovery took from the lake. */
+        restore,
         not_run,
         broken
     }

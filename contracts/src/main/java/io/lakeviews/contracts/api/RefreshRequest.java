@@ -31,6 +31,10 @@ public record RefreshRequest(
         return new RefreshRequest(id, workspace, lakehouse, schema, views, sources, mode, upstream);
     }
 
+    public RefreshRequest withViews(List<String> names) {
+        return new RefreshRequest(requestId, workspace, lakehouse, schema, names, sources, mode, upstream);
+    }
+
     public NameContext context() {
         return NameContext.of(workspace, lakehouse, schema);
     }

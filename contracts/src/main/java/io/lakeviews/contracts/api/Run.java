@@ -43,6 +43,7 @@ public record Run(
      * What became of one view.
      *
      * @param boundaries upstream views that were read as they stood, without being brought up to date
+     * @param viewId stays through a rename. The first release did not record it
      */
     public record Step(
             TableName view,
@@ -51,7 +52,16 @@ public record Run(
             long durationMillis,
             @Nullable RefreshOutcome outcome,
             @Nullable Failure failure,
-            List<TableName> boundaries) {}
+            List<TableName> boundaries,
+            @Nullable String viewId) {
+        public Step named(TableName name) {
+            return new Step(name, status, startedAt, durationMillis, outcome, failure, boundaries, viewId);
+        }
+    }
+
+    public Run withSteps(List<Step> steps) {
+        return new Run(runId, requestId, trigger, schedule, request, status, startedAt, endedAt, steps, failure);
+    }
 
     public Run with(Status newStatus, @Nullable Instant end, @Nullable Failure cause) {
         return new Run(

@@ -11,7 +11,9 @@ import org.jspecify.annotations.Nullable;
  * A view as {@code GET /api/views} shows it.
  *
  * @param definition the statement that recreates it
- * @param lagSeconds how long a change has been waiting for it
+ * @param lagSeconds the age of the oldest base-table commit that it lacks, or of its rows' expiry
+ * @param waitsFor the upstream view that holds it back, which need not be one that it reads directly
+ * @param staleCause why it is Stale or Blocked
  * @param lastRefresh the last that succeeded
  * @param failure of the last attempt, if that failed
  */
@@ -25,6 +27,8 @@ public record ViewStatus(
         State state,
         boolean paused,
         double lagSeconds,
+        @Nullable TableName waitsFor,
+        @Nullable String staleCause,
         Run.@Nullable Step lastRefresh,
         @Nullable Failure failure) {
     public enum State {

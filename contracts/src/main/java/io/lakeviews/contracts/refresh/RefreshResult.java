@@ -4,6 +4,7 @@ import io.lakeviews.contracts.errors.Failure;
 import io.lakeviews.contracts.names.TableName;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param failedConstraints the FAIL rules that stopped the refresh
  * @param pins the command's. The first release did not send them
  * @param renamedTo for a rename, the new name. The first release did not send it
+ * @param columns the type of each of the view's columns, in their order, after a refresh that succeeded. The first
+ *     release did not send them
  */
 public record RefreshResult(
         String commandId,
@@ -27,7 +30,8 @@ public record RefreshResult(
         @Nullable Failure failure,
         List<String> failedConstraints,
         @Nullable List<SourcePin> pins,
-        @Nullable TableName renamedTo) {
+        @Nullable TableName renamedTo,
+        @Nullable Map<String, String> columns) {
     public RefreshResult(
             String commandId,
             String viewId,
@@ -51,6 +55,7 @@ public record RefreshResult(
                 failure,
                 failedConstraints,
                 null,
+                null,
                 null);
     }
 
@@ -70,7 +75,25 @@ public record RefreshResult(
                 command.pins(),
                 action == RefreshCommand.Action.RENAME && command.definition() != null
                         ? command.definition().name()
-                        : null);
+                        : null,
+                columns);
+    }
+
+    public RefreshResult withColumns(@Nullable Map<String, String> ofView) {
+        return new RefreshResult(
+                commandId,
+                viewId,
+                name,
+                action,
+                cause,
+                startedAt,
+                durationMillis,
+                outcome,
+                failure,
+                failedConstraints,
+                pins,
+                renamedTo,
+                ofView);
     }
 
     /** For a command that never ran. */

@@ -68,6 +68,7 @@ import io.lakeviews.lake.Places;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -144,23 +145,45 @@ public final class SparkEngine implements Engine {
         Optional<RefreshOutcome> outcome = Optional.empty();
         Failure failure = null;
         List<String> broken = List.of();
+        Map<String, String> columns = null;
         try {
             outcome = exclusively(command.viewId(), () -> running.run(command.commandId(), () -> carryOut(command)));
+            columns = columns(command);
         } catch (Exception | StackOverflowError | OutOfMemoryError | LinkageError | AssertionError e) {
             failure = translated(e).failure();
             broken = ConstraintViolation.rulesIn(e);
         }
         return new RefreshResult(
-                command.commandId(),
-                command.viewId(),
-                command.name(),
-                command.action(),
-                command.cause(),
-                start,
-                Duration.between(start, Instant.now()).toMillis(),
-                outcome.orElse(null),
-                failure,
-                broken);
+                        command.commandId(),
+                        command.viewId(),
+                        command.name(),
+                        command.action(),
+                        command.cause(),
+                        start,
+                        Duration.between(start, Instant.now()).toMillis(),
+                        outcome.orElse(null),
+                        failure,
+                        broken)
+                .withColumns(columns);
+    }
+
+    /** Null if the command refreshes no view, or if the lake fails now: the refresh has succeeded all the same. */
+    private @Nullable Map<String, String> columns(RefreshCommand command) {
+        if (!command.action().refreshes() || command.definition() == null) {
+            return null;
+        }
+        try {
+            Map<String, String> types = new LinkedHashMap<>();
+            ViewAnalyzer.columns(parts.tables()
+                            .latest(parts.lake().lake().table(command.name()))
+                            .orElseThrow()
+                            .metadata()
+                            .schema())
+                    .forEach(column -> types.put(column.name(), column.type()));
+            return types;
+        } catch (RuntimeException e) {
+            return null;
+        }
     }
 
     @Override

@@ -26,6 +26,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.types.AtomicType;
+import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /** Validates a definition, and explains how it would be maintained. */
@@ -76,13 +77,7 @@ public final class ViewAnalyzer {
                     ViewProperties.REFRESH_POLICY + " is incremental, but this query never can be. "
                             + plan.alwaysFull().get().message());
         }
-        List<Column> columns = Arrays.stream(plan.schema().fields())
-                .map(field -> new Column(
-                        field.name(),
-                        field.dataType() instanceof AtomicType
-                                ? field.dataType().catalogString()
-                                : field.dataType().sql()))
-                .toList();
+        List<Column> columns = columns(plan.schema());
         return new Analysis(
                 names,
                 view.fileOptions() == null
@@ -133,5 +128,16 @@ public final class ViewAnalyzer {
                     own ? "The view's own rows" : row.state().isEmpty() ? "" : row.state() + ", in a hidden table"));
         }
         operator.inputs().forEach(input -> describe(plan, input, shown ? depth + 1 : depth, rows));
+    }
+
+    /** As the catalog shows them. */
+    public static List<Column> columns(StructType schema) {
+        return Arrays.stream(schema.fields())
+                .map(field -> new Column(
+                        field.name(),
+                        field.dataType() instanceof AtomicType
+                                ? field.dataType().catalogString()
+                                : field.dataType().sql()))
+                .toList();
     }
 }
