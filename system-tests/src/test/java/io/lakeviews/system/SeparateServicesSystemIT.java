@@ -79,10 +79,14 @@ class SeparateServicesSystemIT {
                 INSERT INTO t VALUES (10), (11); REFRESH MATERIALIZED LAKE VIEW v; REFRESH MATERIALIZED LAKE VIEW v""");
         assertThat(house.failure("INSERT INTO t VALUES (99); REFRESH MATERIALIZED LAKE VIEW v"))
                 .startsWith("CONSTRAINT_VIOLATED");
-        house.sql("DELETE FROM t WHERE id IN (0, 99); REFRESH MATERIALIZED LAKE VIEW v");
+        assertThat(
+                        house.sql(
+                                "DELETE FROM t WHERE id IN (0, 99); REFRESH MATERIALIZED LAKE VIEW v; SELECT count(*) FROM sys_dq_metrics"))
+                .containsExactly("4");
         PROCESSES.get(1).process().destroyForcibly().waitFor();
-        house.sql("REFRESH MATERIALIZED LAKE VIEW v FULL");
-
+        // With no reporter, the table is read as it stands.
+        assertThat(house.sql("REFRESH MATERIALIZED LAKE VIEW v FULL; SELECT count(*) FROM sys_dq_metrics"))
+                .containsExactly("4");
         // In a new consumer group it reads every result again.
         Map<String, String> replaying = new HashMap<>(Checkout.ENVIRONMENT);
         replaying.merge(
