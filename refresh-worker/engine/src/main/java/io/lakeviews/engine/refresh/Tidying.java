@@ -3,6 +3,7 @@ package io.lakeviews.engine.refresh;
 import static java.util.stream.Collectors.toSet;
 
 import io.lakeviews.contracts.engine.TidyRequest;
+import io.lakeviews.contracts.errors.Traces;
 import io.lakeviews.contracts.names.NameContext;
 import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.engine.files.Landings;
@@ -70,7 +71,7 @@ public final class Tidying {
         try {
             work.run();
         } catch (Exception e) { // Scala throws checked exceptions undeclared.
-            LOG.warn("Tidying {} failed, and is tried again within a day: {}", what, e.toString());
+            LOG.warn("Tidying {} failed, and is tried again within a day: {}", what, Traces.withoutMessages(e));
         }
     }
 }
