@@ -21,6 +21,8 @@ record Expiry(Instant at, Instant due, Instant overdue) {
 
     private static final Duration DEFAULT_LAG = Duration.ofMinutes(1);
     private static final Duration LEAST_REST = Duration.ofSeconds(1);
+    /** How far a worker's clock may be behind the catalog's. */
+    private static final Duration CLOCK_SKEW = Duration.ofSeconds(10);
 
     static Expiry of(Node node) {
         Run.Step last = node.memory.last();
@@ -38,7 +40,7 @@ record Expiry(Instant at, Instant due, Instant overdue) {
         Instant batched = Triggers.due(node, min(at, last.startedAt()), lag);
         Instant rested = node.refreshedAt.plus(max(cost, LEAST_REST));
         // Rows that may change at any moment can never be newer than the lag that was asked for.
-        boolean restless = !at.isAfter(last.startedAt().plus(cost));
+        boolean restless = !at.isAfter(last.startedAt().plus(cost).plus(CLOCK_SKEW));
         return new Expiry(at, max(at, max(batched, rested)), restless ? at.plus(lag) : at);
     }
 }
