@@ -49,6 +49,7 @@ class UpgradeSystemIT {
         Disk.delete(home.resolve("state"));
         try (LocalServer server = Checkout.serve(home)) {
             Lakehouse house = new Lakehouse(server.awaitReady(), home.resolve("lake"), "main");
+            Checkout.succeeds(Checkout.LAUNCHER, "recover", "--home", home, "--lakehouse", "other");
             assertThat(house.sql("SHOW MATERIALIZED LAKE VIEWS")).isEmpty();
             assertThat(Checkout.succeeds(Checkout.LAUNCHER, "recover", "--home", home)
                             .lines())

@@ -34,6 +34,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -59,12 +60,21 @@ public class RecoveryResource {
         List<StoredView> lost = new ArrayList<>();
         List<Deployment.Step> steps = new ArrayList<>();
         NameContext context = body == null ? NameContext.DEFAULT : body.context();
-        List<Arrangements.Copy> arranged = arrangements.lost(context.workspace());
+        // A workspace alone narrows nothing: it only says where to look in a lake that cannot be listed.
+        Predicate<NameContext> asked = place -> body == null
+                || body.lakehouse() == null
+                || place.lakehouseName().equals(context.lakehouseName());
+        List<Arrangements.Copy> arranged = arrangements.lost(context.workspace()).stream()
+                .filter(copy -> asked.test(copy.lakehouse()))
+                .toList();
         for (StoredView view : parts.workers().call("", "stored", context, StoredView[].class)) {
             TableName name = view.definition().name();
             TableName twin = names.contains(name)
                     ? name
                     : namesById.putIfAbsent(view.definition().id(), name);
+            if (!asked.test(NameContext.of(name))) {
+                continue;
+            }
             if (twin == null) {
                 lost.add(view);
             } else if (!twin.equals(name)) {

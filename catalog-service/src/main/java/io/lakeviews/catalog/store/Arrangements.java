@@ -53,7 +53,7 @@ public class Arrangements {
             return Json.read(body.toString(), type);
         }
 
-        NameContext lakehouse() {
+        public NameContext lakehouse() {
             if (kind == CatalogStore.Kind.PAUSE) {
                 List<String> parts = Identifiers.split(id);
                 return NameContext.of(parts.get(0), parts.get(1), null);
