@@ -175,7 +175,7 @@ public final class SparkEngine implements Engine {
         try {
             Map<String, String> types = new LinkedHashMap<>();
             ViewAnalyzer.columns(parts.tables()
-                            .latest(parts.lake().lake().table(command.name()))
+                            .lastSeen(parts.lake().lake().table(command.name()))
                             .orElseThrow()
                             .metadata()
                             .schema())

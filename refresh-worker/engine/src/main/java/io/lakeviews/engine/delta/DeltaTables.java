@@ -62,6 +62,13 @@ public final class DeltaTables {
         return head.kind() == SourceHead.Kind.DELTA ? Optional.of(at(table, head.version())) : Optional.empty();
     }
 
+    /** For a table that was read or written a moment ago. It asks the storage only if that state was not kept. */
+    public Optional<TableState> lastSeen(Path table) {
+        return Optional.ofNullable(kept(table).lastEntry())
+                .map(Map.Entry::getValue)
+                .or(() -> latest(table));
+    }
+
     /** Throws {@link HistoryUnavailableException} if the log cannot give that version. */
     public TableState at(Path table, long version) {
         Map.Entry<Long, TableState> nearest = kept(table).floorEntry(version);
