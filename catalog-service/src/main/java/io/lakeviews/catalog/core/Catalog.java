@@ -60,13 +60,6 @@ public class Catalog {
 
     record Remembered(String viewId, Memory memory) {}
 
-    /** A drop or rename that was asked for and must be finished, even after a crash. {@code dependants} are rewritten for the new name. */
-    record Intent(
-            ViewSpec view,
-            RefreshCommand.Action action,
-            @Nullable ViewSpec renamed,
-            List<ViewSpec> dependants) {}
-
     private final CatalogStore store;
     private final Events events;
     private final CatalogConfig config;
@@ -79,7 +72,7 @@ public class Catalog {
     private final RunHistory history;
     private final OpenRuns runs;
     private final Watches watches;
-    private final Map<String, Intent> intents = new HashMap<>();
+    private final Intents intents;
     private final Ticker storing = new Ticker("catalog-store");
     private final Queue<Runnable> afterStoring = new ConcurrentLinkedQueue<>();
     /** Definitions that have just taken effect, each under the name that its view had before. */
@@ -105,6 +98,7 @@ public class Catalog {
         this.requested = new RequestedViews(scheduler, server.openLake());
         this.history = new RunHistory(store);
         this.runs = new OpenRuns(store);
+        this.intents = new Intents(store, scheduler, requested, runs);
         this.watches = new Watches(server.openLake(), scheduler, events);
     }
 
@@ -121,7 +115,7 @@ public class Catalog {
         watches.update();
         List<Run> interrupted =
                 store.runs(new CatalogStore.RunFilter(Run.Status.InProgress.name(), "", "", Integer.MAX_VALUE, 0));
-        store.all(CatalogStore.Kind.INTENT, Intent.class).forEach(this::submit);
+        intents.resume();
         for (Run run : interrupted) {
             if (run.request() == null) {
                 store.put(run.with(
@@ -232,11 +226,11 @@ public class Catalog {
     }
 
     public Started drop(ViewSpec view, RefreshCommand.Action action) {
-        return intend(new Intent(view, action, null, List.of()));
+        return intend(new Intents.Intent(view, action, null, List.of()));
     }
 
     public Started rename(ViewSpec view, ViewSpec renamed, List<ViewSpec> dependants) {
-        return intend(new Intent(view, RefreshCommand.Action.RENAME, renamed, dependants));
+        return intend(new Intents.Intent(view, RefreshCommand.Action.RENAME, renamed, dependants));
     }
 
     /** After a default has changed. A definition on trial gets it when the trial ends. */
@@ -372,30 +366,13 @@ public class Catalog {
         }
     }
 
-    private Started intend(Intent intent) {
-        store.put(CatalogStore.Kind.INTENT, intent.view().id(), intent);
-        store.flush();
+    private Started intend(Intents.Intent intent) {
+        intents.record(intent);
         synchronized (this) {
-            Started started = submit(intent);
+            Started started = intents.submit(intent);
             settle();
             return started;
         }
-    }
-
-    private Started submit(Intent intent) {
-        String id = UUID.randomUUID().toString();
-        String viewId = intent.view().id();
-        try {
-            scheduler.submit(id, view(intent.view().name()).name(), intent.action(), intent.renamed());
-        } catch (LakeviewsException e) {
-            store.delete(CatalogStore.Kind.INTENT, viewId);
-            return new Started(id, CompletableFuture.failedFuture(e));
-        }
-        intents.put(viewId, intent);
-        return new Started(id, runs.open(id, Run.Trigger.Definition, null, null).whenComplete((run, failure) -> {
-            store.delete(CatalogStore.Kind.INTENT, viewId);
-            store.flush();
-        }));
     }
 
     private void store(ViewSpec declared) {
@@ -415,13 +392,7 @@ public class Catalog {
                     follow(new Renamed(view.id(), before, view.name()));
                 }
             });
-            intents.values().removeIf(intent -> {
-                boolean done = scheduler.view(intent.view().name()).isEmpty();
-                intent.dependants().stream()
-                        .filter(view -> done && scheduler.view(view.name()).isPresent())
-                        .forEach(this::store);
-                return done;
-            });
+            intents.finish(this::store);
             watches.update();
         }
         scheduler.advance();
