@@ -18,7 +18,7 @@ import scala.Option;
 /** Which Delta features a table of ours declares: those that it uses, since each one shuts some readers out. */
 final class Features {
     static final String DELETION_VECTORS = "deletionVectors";
-    private static final String NTZ = "timestampNtz";
+    static final String NTZ = "timestampNtz";
     private static final String COLLATIONS = "collations";
     private static final int FEATURE_READER = 3;
     private static final int FEATURE_WRITER = 7;

@@ -126,10 +126,14 @@ public record TableMetadata(Metadata metadata, Protocol protocol) {
                 || table.files().values().stream().allMatch(file -> file.deleted() == null);
     }
 
-    /** The features that a reader of the table would have to learn. */
-    public List<String> newForReadersOf(TableState table) {
+    /**
+     * The features that only the user may ask of the table's readers. A date can widen to a time without a zone, so a
+     * table that lists reader features anyway takes that one when a column needs it.
+     */
+    public List<String> needingConsent(TableState table) {
         return Scala.list(protocol.readerFeatureNames()).stream()
                 .filter(name -> !table.protocol().readerFeatureNames().contains(name))
+                .filter(name -> !(name.equals(Features.NTZ) && table.protocol().supportsReaderFeatures()))
                 .sorted()
                 .toList();
     }

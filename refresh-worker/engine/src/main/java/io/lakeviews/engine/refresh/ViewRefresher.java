@@ -262,7 +262,7 @@ public final class ViewRefresher {
                 plan.partitionColumns(),
                 definition.comment(),
                 command.properties());
-        List<String> features = view.map(table::newForReadersOf).orElse(List.of());
+        List<String> features = view.map(table::needingConsent).orElse(List.of());
         if (sameDefinition && command.cause() != RefreshCommand.Cause.DEFINITION && !features.isEmpty()) {
             throw new LakeviewsException(
                     ViewError.UNSUPPORTED_TABLE_FEATURE,

@@ -55,14 +55,19 @@ class FeaturesTest {
     }
 
     @Test
-    void aRefreshNeverAsksMoreOfReaders() {
+    void aNewSourceColumnGetsItsFeatureUnlessTheViewServesOlderReaders() {
         var view = lake.view("v", "SELECT * FROM t").build();
+        var old = lake.view("old", "SELECT * FROM t")
+                .with("delta.enableDeletionVectors", "false")
+                .build();
         lake.execute(
                 "ALTER TABLE t SET TBLPROPERTIES ('delta.feature.timestampNtz' = 'supported')",
                 "ALTER TABLE t ADD COLUMN at TIMESTAMP_NTZ");
 
-        assertThat(view.fails().toString()).contains("UNSUPPORTED_TABLE_FEATURE", "timestampNtz", "CREATE OR REPLACE");
-        assertThat(protocol()).isEqualTo("3 [deletionVectors]");
+        view.refreshAndCompare(Reason.SOURCE_SCHEMA_CHANGED);
+
+        assertThat(protocol()).isEqualTo("3 [deletionVectors, timestampNtz]");
+        assertThat(old.fails().toString()).contains("UNSUPPORTED_TABLE_FEATURE", "timestampNtz", "CREATE OR REPLACE");
     }
 
     @Test
