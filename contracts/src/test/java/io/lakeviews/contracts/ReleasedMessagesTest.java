@@ -48,4 +48,21 @@ class ReleasedMessagesTest {
                 .allSatisfy(message -> assertThat(Json.read(Json.write(Json.read(message, record)), JsonNode.class))
                         .isEqualTo(Json.read(message, JsonNode.class)));
     }
+
+    @ParameterizedTest
+    @CsvSource({
+        "command, refresh.RefreshCommand",
+        "result, refresh.RefreshResult",
+        "sync, refresh.MetricsSync",
+        "run, api.Run",
+        "lag, alerts.LagReport"
+    })
+    void opensWithTheFieldsAddedSince(String sample, String type) throws Exception {
+        String message = Files.readString(Path.of("src/test/resources/added-fields/" + sample + ".json"));
+
+        assertThat(Json.read(
+                        Json.write(Json.read(message, Class.forName("io.lakeviews.contracts." + type))),
+                        JsonNode.class))
+                .isEqualTo(Json.read(message, JsonNode.class));
+    }
 }

@@ -57,7 +57,7 @@ record Outcome(
                                 ? requireNonNull(result.failure(), "A result needs an outcome or a failure")
                                         .code()
                                 : outcome.reason().name(),
-                        outcome == null ? new RefreshCounts(0, 0, 0, 0, 0, 0, broken) : outcome.counts(),
+                        outcome == null ? new RefreshCounts(0, 0, null, 0, 0, 0, 0, broken) : outcome.counts(),
                         result.cause() == RefreshCommand.Cause.DEFINITION)
                 .completed(before.counts());
     }
@@ -83,10 +83,10 @@ record Outcome(
         return counts.constraints().stream().mapToLong(Outcome::newViolations).sum();
     }
 
-    /** The dropped rows that were not dropped before. In a full refresh, one that breaks two rules may count twice. */
+    /** The dropped rows that were not dropped before. Each of them breaks a rule anew. */
     long newlyDropped() {
         return Math.min(
-                counts.rowsDropped(),
+                requireNonNullElse(counts.rowsNewlyDropped(), counts.rowsDropped()),
                 counts.constraints().stream()
                         .filter(rule -> rule.action() == Constraint.Action.DROP)
                         .mapToLong(Outcome::newViolations)
@@ -155,6 +155,7 @@ record Outcome(
                 new RefreshCounts(
                         counts.rowsProcessed(),
                         counts.rowsDropped(),
+                        counts.rowsNewlyDropped(),
                         counts.rowsAdded(),
                         counts.rowsRemoved(),
                         counts.rowsRead(),

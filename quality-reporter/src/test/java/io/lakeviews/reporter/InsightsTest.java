@@ -61,6 +61,7 @@ class InsightsTest {
                 new RefreshCounts(
                         rows,
                         violations,
+                        null,
                         0,
                         0,
                         0,

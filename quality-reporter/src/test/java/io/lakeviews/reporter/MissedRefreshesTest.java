@@ -42,7 +42,7 @@ class MissedRefreshesTest {
                 RefreshPolicy.INCREMENTAL,
                 Reason.SOURCE_CHANGED,
                 "",
-                new TableVersion("", commits.size() - 1),
+                new TableVersion("", commits.size() - 1, null),
                 List.of(),
                 RefreshCounts.NONE,
                 0,

@@ -264,6 +264,16 @@ class QualityHistoryTest {
     }
 
     @Test
+    void opensADatabaseOfSchemaTwo() throws Exception {
+        url = newDatabase();
+        org.h2.tools.RunScript.execute(url, "", "", "src/test/resources/quality-2.sql", UTF_8, false);
+
+        restart();
+
+        assertThat(rules(TableName.parse("q"))).containsExactly("p 1 1");
+    }
+
+    @Test
     void goesOnFromTheFirstReleasesDatabase() throws Exception {
         url = newDatabase();
         org.h2.tools.RunScript.execute(
@@ -298,6 +308,7 @@ class QualityHistoryTest {
                 new RefreshCounts(
                         210,
                         201,
+                        null,
                         9,
                         9,
                         0,
@@ -336,6 +347,7 @@ class QualityHistoryTest {
                 new RefreshCounts(
                         rows,
                         violations,
+                        null,
                         rows - violations,
                         removed,
                         0,
@@ -350,7 +362,7 @@ class QualityHistoryTest {
                         reason.policy(),
                         reason,
                         "",
-                        new TableVersion("table", 0),
+                        new TableVersion("table", 0, null),
                         List.of(),
                         counts,
                         0,

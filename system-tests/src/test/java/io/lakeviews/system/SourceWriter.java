@@ -64,7 +64,7 @@ final class SourceWriter implements AutoCloseable {
         Disk.delete(table);
         Files.createDirectories(DeltaLogFiles.log(table));
         live.clear();
-        at = new TableVersion(UUID.randomUUID().toString(), -1);
+        at = new TableVersion(UUID.randomUUID().toString(), -1, null);
         String schema = Json.write(Map.of(
                 "type",
                 "struct",
@@ -102,7 +102,7 @@ final class SourceWriter implements AutoCloseable {
 
     /** As a subquery. */
     synchronized String rowsAt(TableVersion version) {
-        return history.get(new TableVersion(version.tableId(), version.version())).stream()
+        return history.get(new TableVersion(version.tableId(), version.version(), null)).stream()
                 .map(String::valueOf)
                 .collect(joining(",", "(SELECT id, grp, amount FROM pool WHERE batch IN (", "))"));
     }
@@ -164,7 +164,7 @@ final class SourceWriter implements AutoCloseable {
     }
 
     private void commit(Object... actions) throws IOException {
-        at = new TableVersion(at.tableId(), at.version() + 1);
+        at = new TableVersion(at.tableId(), at.version() + 1, null);
         history.put(at, Set.copyOf(live.keySet()));
         Files.move(
                 Files.write(

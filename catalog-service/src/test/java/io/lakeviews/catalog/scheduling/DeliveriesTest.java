@@ -66,7 +66,7 @@ class DeliveriesTest implements Scheduler.Effects {
                 RefreshPolicy.NONE,
                 Reason.SUPERSEDED,
                 "",
-                new TableVersion("table", 0),
+                new TableVersion("table", 0, null),
                 List.of(),
                 RefreshCounts.NONE,
                 0,

@@ -226,10 +226,10 @@ final class Simulation implements Scheduler.Effects {
                 RefreshPolicy.INCREMENTAL,
                 Reason.SOURCE_CHANGED,
                 "",
-                new TableVersion(command.viewId(), history.size() - 1),
+                new TableVersion(command.viewId(), history.size() - 1, null),
                 command.pins().stream()
                         .map(pin -> new SourceVersion(
-                                pin.source(), new TableVersion("", pin.version()), pin.baseVersions()))
+                                pin.source(), new TableVersion("", pin.version(), null), pin.baseVersions()))
                         .toList(),
                 RefreshCounts.NONE,
                 0,

@@ -44,7 +44,7 @@ public record RefreshOutcome(
                 sentence,
                 view,
                 sources,
-                new RefreshCounts(0, 0, 0, 0, 0, 0, standing),
+                new RefreshCounts(0, 0, null, 0, 0, 0, 0, standing),
                 rowCount,
                 clockUse,
                 expires);

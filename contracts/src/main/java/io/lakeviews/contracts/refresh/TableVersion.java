@@ -10,8 +10,4 @@ import org.jspecify.annotations.Nullable;
  *     release did not record it
  */
 public record TableVersion(
-        String tableId, long version, @Nullable String commit) {
-    public TableVersion(String tableId, long version) {
-        this(tableId, version, null);
-    }
-}
+        String tableId, long version, @Nullable String commit) {}

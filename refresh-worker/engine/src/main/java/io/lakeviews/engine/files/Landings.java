@@ -73,7 +73,7 @@ public final class Landings {
                     message,
                     table.state().at(),
                     List.of(),
-                    new RefreshCounts(0, 0, 0, 0, 0, filesProcessed, List.of()),
+                    new RefreshCounts(0, 0, null, 0, 0, 0, filesProcessed, List.of()),
                     table.state().rows(),
                     ClockUse.NONE,
                     null);

@@ -36,6 +36,9 @@ final class NewViolations {
     /** A view's rows at one version, and those that it dropped. */
     record State(Stored.Table kept, Supplier<Stored.Table> dropped) {}
 
+    /** {@code byRule} are violations; {@code droppedRows} are rows that were not dropped before. */
+    record Counts(List<Long> byRule, long droppedRows) {}
+
     private final Pass pass;
     private final ViewPlan plan;
     private final List<Constraint> rules;
@@ -46,9 +49,11 @@ final class NewViolations {
         this.rules = plan.checks().rules();
     }
 
-    /** One count for each rule. {@code violations} are those of all rows {@code after}. */
-    List<Long> count(Progress previous, State before, State after, List<Long> violations) {
+    /** {@code all} counts the rows {@code after}, old and new. */
+    Counts count(Progress previous, State before, State after, Counts all) {
+        List<Long> violations = all.byRule();
         List<Long> fresh = new ArrayList<>(violations);
+        long dropped = all.droppedRows();
         List<Integer> carried = IntStream.range(0, rules.size())
                 .filter(i -> violations.get(i) > 0 && standing(previous, rules.get(i)) > 0)
                 .boxed()
@@ -56,7 +61,7 @@ final class NewViolations {
         // No fewer can be new. It is also the answer if the old rows cannot be read.
         carried.forEach(i -> fresh.set(i, Math.max(0, violations.get(i) - standing(previous, rules.get(i)))));
         if (carried.isEmpty()) {
-            return fresh;
+            return all;
         }
         boolean keepsSome = Stream.concat(rules.stream(), previous.definition().constraints().stream())
                 .anyMatch(rule -> rule.action() == Constraint.Action.WARN
@@ -70,19 +75,29 @@ final class NewViolations {
             for (int i = 0; i < carried.size(); i++) {
                 Rows breaking =
                         pass.runner().filter(both, new Not(both.columns().get(identity.size() + i)));
-                Rows net =
-                        Netting.cancel(pass.runner(), breaking, both.columns().subList(0, identity.size()));
                 int rule = carried.get(i);
-                fresh.set(
-                        rule,
-                        Math.max(
-                                fresh.get(rule),
-                                pass.runner().filter(net, Change.IS_INSERT).count()));
+                fresh.set(rule, Math.max(fresh.get(rule), unmatched(breaking, identity)));
+            }
+            if (dropped > 0) {
+                Rows quarantines = pass.runner()
+                        .run(Plans.union(List.of(
+                                signed(rows(after.dropped().get()), identity, List.of(), 1),
+                                signed(rows(before.dropped().get()), identity, List.of(), -1))));
+                dropped = unmatched(quarantines, identity);
             }
         } catch (Exception e) { // Scala throws checked exceptions undeclared.
             LOG.debug("The old rows could not be checked: {}", e.getClass().getName());
         }
-        return fresh;
+        return new Counts(fresh, dropped);
+    }
+
+    /** The new rows that have no old one like them. */
+    private long unmatched(Rows signed, List<Integer> identity) {
+        return pass.runner()
+                .filter(
+                        Netting.cancel(pass.runner(), signed, signed.columns().subList(0, identity.size())),
+                        Change.IS_INSERT)
+                .count();
     }
 
     /** Zero for a rule that is new, or has another condition. */
@@ -119,10 +134,16 @@ final class NewViolations {
         List<Attribute> passes = carried.stream()
                 .map(i -> columns.get(plan.schema().length() + i))
                 .toList();
+        return signed(
+                new Filter(Expressions.any(passes.stream().map(Not::new).toList()), checked), identity, passes, sign);
+    }
+
+    private static LogicalPlan signed(LogicalPlan rows, List<Integer> identity, List<Attribute> more, int sign) {
         return Plans.append(
                 Plans.project(
-                        new Filter(Expressions.any(passes.stream().map(Not::new).toList()), checked),
-                        Plans.concat(identity.stream().map(columns::get).toList(), passes)),
+                        rows,
+                        Plans.concat(
+                                identity.stream().map(Plans.output(rows)::get).toList(), more)),
                 Expressions.as(Expressions.literal(sign), Change.SIGN));
     }
 

@@ -75,7 +75,10 @@ final class RefreshWriter {
                         .orElseGet(writer::rebuild);
         };
         List<String> stageNames = stageNames();
-        List<ConstraintCount> constraints = constraints(edit);
+        Optional<NewViolations.Counts> fresh = recounted(edit);
+        List<ConstraintCount> constraints = constraints(
+                edit,
+                fresh.map(NewViolations.Counts::byRule).orElse(edit.inserted().violations()));
         FileChange change =
                 onlyTimePassed() ? Difference.of(pass, plan, attempt.table(), view, edit.view()) : edit.view();
         long rows = DataFile.liveRows(view.after(change).files());
@@ -87,6 +90,7 @@ final class RefreshWriter {
         RefreshCounts counts = new RefreshCounts(
                 edit.inserted().rows(),
                 edit.inserted().droppedRows(),
+                fresh.map(NewViolations.Counts::droppedRows).orElse(null),
                 added,
                 kept.isPresent()
                         ? edit.deleted().rows() - edit.deleted().droppedRows()
@@ -126,9 +130,9 @@ final class RefreshWriter {
         return names;
     }
 
-    private List<ConstraintCount> constraints(ViewWriter.Edit edit) {
-        List<Long> violations = edit.inserted().violations();
-        List<Long> fresh = attempt.progress()
+    /** Empty unless this is a rebuild. */
+    private Optional<NewViolations.Counts> recounted(ViewWriter.Edit edit) {
+        return attempt.progress()
                 .filter(previous -> kept.isEmpty())
                 .map(previous -> new NewViolations(pass, plan)
                         .count(
@@ -139,8 +143,13 @@ final class RefreshWriter {
                                         () -> quarantine(attempt.progress())),
                                 new NewViolations.State(
                                         view.after(edit.view()), () -> quarantine.after(edit.quarantine())),
-                                violations))
-                .orElse(violations);
+                                new NewViolations.Counts(
+                                        edit.inserted().violations(),
+                                        edit.inserted().droppedRows())));
+    }
+
+    private List<ConstraintCount> constraints(ViewWriter.Edit edit, List<Long> fresh) {
+        List<Long> violations = edit.inserted().violations();
         List<ConstraintCount> constraints = new ArrayList<>();
         for (Constraint rule : plan.checks().rules()) {
             int i = constraints.size();

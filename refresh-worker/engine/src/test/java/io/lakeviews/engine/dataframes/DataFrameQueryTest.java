@@ -1,6 +1,7 @@
 package io.lakeviews.engine.dataframes;
 
 import static io.lakeviews.engine.TestLake.failure;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lakeviews.contracts.engine.ViewRequest;
@@ -62,6 +63,17 @@ class DataFrameQueryTest {
                 .query();
 
         assertThat(other.view("named", exported).build().rows("id")).containsExactly("7");
+    }
+
+    @Test
+    void aStoredPlanOfFormatTwoReadsByItsSpellings() {
+        String sample = """
+            {"format":2,"spark":"4.1.2","plan":"EgsKCQoHZGV2LnMudA==","functions":[],"renamed":{},"spellings":{"dev.s.t":["t"]}}""";
+
+        var view =
+                LAKE.view("sample", "DATAFRAME '" + Base64.getEncoder().encodeToString(sample.getBytes(UTF_8)) + "'");
+
+        assertThat(view.build().rows("id")).containsExactlyInAnyOrder("0", "1", "2");
     }
 
     private static String stored(String spark, String plan) throws Exception {

@@ -8,6 +8,7 @@ import io.lakeviews.contracts.views.Constraint;
 import io.lakeviews.engine.TestLake;
 import io.lakeviews.engine.TestSpark;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -32,6 +33,22 @@ class NewViolationsTest {
         view.check("small", "id < 5", Constraint.Action.WARN);
         assertThat(counts(view.refreshAndCompare(Reason.DEFINITION_CHANGED)))
                 .containsExactly("0 of 2", "0 of 3", "3 of 3");
+    }
+
+    @Test
+    void aRowThatBreaksTwoRulesIsDroppedOnce() {
+        TestLake lake = new TestLake().execute("CREATE TABLE t AS SELECT id FROM range(3)");
+        var view = lake.view("v", "SELECT * FROM t")
+                .check("one", "id > 0", Constraint.Action.DROP)
+                .check("two", "id > 1", Constraint.Action.DROP)
+                .build();
+        lake.execute("INSERT INTO t VALUES (-1)");
+
+        RefreshOutcome outcome = view.refreshAndCompare(Reason.FULL_REQUESTED);
+
+        assertThat(counts(outcome)).containsExactly("1 of 2", "1 of 3");
+        assertThat(List.of(outcome.counts().rowsNewlyDropped(), outcome.counts().rowsDropped()))
+                .containsExactly(1L, 3L);
     }
 
     private static List<String> counts(RefreshOutcome outcome) {
