@@ -102,7 +102,12 @@ public final class Maintenance {
                 vacuumDaily(landing.get(), home.hidden().resolve("landing-vacuumed"), stillRead);
             }
             Optional<TableState> view = parts.tables().latest(home.table());
-            Optional<Progress> progress = view.flatMap(Progress::of);
+            // By now another view may have the name.
+            Optional<Progress> progress = view.flatMap(Progress::of)
+                    .filter(recorded -> home.hidden()
+                            .getFileName()
+                            .toString()
+                            .equals(recorded.definition().id()));
             if (progress.isPresent()
                     && RefreshDecision.changedOutside(parts.tables(), view.orElseThrow(), progress.get())
                             .isEmpty()) {

@@ -123,6 +123,20 @@ class MaintenanceTest {
     }
 
     @Test
+    void aViewsStagesSurviveTidyingUnderANameThatIsNowAnothers() throws IOException {
+        lake.execute("CREATE TABLE t AS SELECT id FROM range(4)");
+        var sums = lake.view("sums", "SELECT id % 2 AS k, sum(id) AS total FROM t GROUP BY 1")
+                .build();
+        finishMaintenance("other");
+        ageFiles(vacuumed("sums", sums.id).resolveSibling("state"));
+
+        TestSpark.ENGINE.tidy(new TidyRequest(Map.of(lake.context.resolve("other"), sums.id), Set.of(), List.of()));
+
+        lake.execute("INSERT INTO t VALUES (5)");
+        sums.refreshAndCompare(SOURCE_CHANGED);
+    }
+
+    @Test
     void theCopyOfAPlainFolderGoesWithTheFolderUnlessAViewWaitsForIt() {
         List<String> names = List.of("gone", "awaited", "present");
         names.forEach(name -> {
