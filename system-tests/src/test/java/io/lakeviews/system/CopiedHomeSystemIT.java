@@ -19,7 +19,9 @@ class CopiedHomeSystemIT {
             Files.createSymbolicLink(house.path("Tables/dbo/older"), house.path("Tables/dbo/t"));
             house.sql("""
                     CREATE MATERIALIZED LAKE VIEW linked AS SELECT max(id) AS id FROM link UNION ALL SELECT max(id) FROM older;
-                    CREATE MATERIALIZED LAKE VIEW loaded USING OneLake_Files OPTIONS (format csv, header true, path 'Files/in/')""");
+                    CREATE MATERIALIZED LAKE VIEW loaded USING OneLake_Files OPTIONS (format csv, header true, path 'Files/in/', refresh_mode 'APPEND_ONLY')""");
+            // Its row is now in the view alone.
+            Files.delete(house.path("Files/in/a.csv"));
         }
         Path second = Checkout.temporary().resolve("copy");
         Checkout.succeeds("cp", "-a", first, second);

@@ -124,7 +124,7 @@ public final class SparkEngine implements Engine {
         DeltaTables tables = new DeltaTables(LocalDisk.hadoop());
         Scanner scanner = new Scanner(sessions.root(), sessions.operatorSettings());
         List<Path> roots = Places.allOf(EngineSetting.SHORTCUT_ROOTS.in(sessions.operatorSettings()));
-        this.landings = new Landings(sessions, tables, scanner);
+        this.landings = new Landings(lake, sessions, tables, scanner);
         this.parts = new EngineParts(
                 sessions,
                 tables,

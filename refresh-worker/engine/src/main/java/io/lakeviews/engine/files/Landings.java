@@ -29,6 +29,7 @@ import io.lakeviews.engine.spark.Sessions;
 import io.lakeviews.engine.write.Leftovers;
 import io.lakeviews.lake.DeltaLogFiles;
 import io.lakeviews.lake.Disk;
+import io.lakeviews.lake.Lake;
 import io.lakeviews.lake.Places;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -91,11 +92,11 @@ public final class Landings {
     private final Cache<Path, Boolean> inUse =
             Caffeine.newBuilder().expireAfterWrite(IN_USE).build();
 
-    public Landings(Sessions sessions, DeltaTables tables, Scanner scanner) {
+    public Landings(Lake lake, Sessions sessions, DeltaTables tables, Scanner scanner) {
         this.sessions = sessions;
         this.tables = tables;
         this.scanner = scanner;
-        this.planner = new LoadPlanner(sessions);
+        this.planner = new LoadPlanner(lake, sessions);
     }
 
     /** The table as a load would leave it, but with no rows. */
@@ -248,7 +249,8 @@ public final class Landings {
         if (!plan.reread()
                 && !change.changesRows()
                 && change.updated.isEmpty()
-                && old.orElseThrow().mode() == folder.mode()) {
+                && old.orElseThrow().mode() == folder.mode()
+                && old.get().location().equals(folder.location().toString())) {
             return plan.table();
         }
         TableMetadata metadata = metadata(plan.table(), plan.schema(), folder);

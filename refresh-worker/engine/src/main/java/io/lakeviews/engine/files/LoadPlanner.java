@@ -11,6 +11,9 @@ import io.lakeviews.contracts.errors.ViewError;
 import io.lakeviews.contracts.names.TableName;
 import io.lakeviews.engine.delta.TableState;
 import io.lakeviews.engine.spark.Sessions;
+import io.lakeviews.lake.Lake;
+import io.lakeviews.lake.Places;
+import io.lakeviews.lake.Relocation;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -23,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class LoadPlanner {
     private record Surveyed(SourceFile file, Map<String, String> parsing, ZoneId zone) {}
 
+    private final Lake lake;
     private final Sessions sessions;
     private final Duration quiet;
     /** CREATE looks at the files and then loads them; one survey serves both. */
@@ -31,7 +35,8 @@ final class LoadPlanner {
             .expireAfterWrite(Duration.ofMinutes(10))
             .build();
 
-    LoadPlanner(Sessions sessions) {
+    LoadPlanner(Lake lake, Sessions sessions) {
+        this.lake = lake;
         this.sessions = sessions;
         this.quiet = Duration.parse(EngineSetting.QUIET_PERIOD.in(sessions.operatorSettings()));
     }
@@ -47,8 +52,10 @@ final class LoadPlanner {
         Optional<LandingState> state = table.map(LandingState::of);
         ledger.advanceTo(state.map(LandingState::ledger).orElse(List.of()));
         FileOptions.Mode mode = folder.mode();
-        boolean samePlace = state.filter(
-                        old -> old.location().equals(folder.location().toString()))
+        // The whole lake may have been copied or moved.
+        boolean samePlace = state.map(old -> Places.of(old.location()))
+                .filter(old -> old.equals(folder.location())
+                        || Relocation.here(lake, old).equals(folder.location()))
                 .isPresent();
         boolean keepsRows = mode == FileOptions.Mode.APPEND_ONLY && samePlace;
         if (!keepsRows) {
