@@ -50,7 +50,9 @@ final class RandomHistory {
                                             "",
                                             "",
                                             "",
-                                            " PARTITIONED BY (g)",
+                                            textType.contains("COLLATE")
+                                                    ? " PARTITIONED BY (k)"
+                                                    : " PARTITIONED BY (g)",
                                             " PARTITIONED BY (ts)",
                                             " PARTITIONED BY (nt)")
                                     + " TBLPROPERTIES ('delta.enableDeletionVectors' = '" + random.nextBoolean()
