@@ -37,6 +37,7 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
+import java.util.NoSuchElementException;
 import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
@@ -175,8 +176,7 @@ public final class ViewCompiler {
         LogicalPlan inlined = inlined(query);
         Volatility volatility = Volatility.of(inlined, stamps, checks, zone);
         Optional<Explained> alwaysFull = volatility.alwaysFull();
-        LogicalPlan optimised =
-                reads.narrowed(session.sessionState().optimizer().execute(clock.bind(inlined)));
+        LogicalPlan optimised = reads.narrowed(optimise(session, properties, clock.bind(inlined)));
         Operator root = new ComputeWhole(optimised, reads::of);
         if ("full".equals(properties.get(ViewProperties.REFRESH_POLICY))) {
             alwaysFull = Optional.of(new Explained(Reason.POLICY_FULL, ViewProperties.REFRESH_POLICY + " is full."));
@@ -226,6 +226,20 @@ public final class ViewCompiler {
                 !stages.isEmpty() && Trees.expressions(query).anyMatch(OuterReference.class::isInstance),
                 fingerprint);
         return new Compiled(plan, instant, clock.use());
+    }
+
+    /** In Spark 4.1.2 one rule crashes on a correlated subquery over a union. It helps every other union, so it stays on for those. */
+    private LogicalPlan optimise(SparkSession session, Map<String, String> properties, LogicalPlan query) {
+        try {
+            return session.sessionState().optimizer().execute(query);
+        } catch (NoSuchElementException e) {
+            SparkSession without = sessions.forPlanning(
+                    properties,
+                    Plans.concat(
+                            EXCLUDED_RULES,
+                            List.of("org.apache.spark.sql.catalyst.optimizer.PushProjectionThroughUnion")));
+            return without.withActive(() -> without.sessionState().optimizer().execute(query));
+        }
     }
 
     private static Operator maintained(Operator root) {

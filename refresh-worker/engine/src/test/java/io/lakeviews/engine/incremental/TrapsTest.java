@@ -279,6 +279,21 @@ class TrapsTest {
         views.forEach(view -> view.refreshAndCompare(SOURCE_CHANGED));
     }
 
+    /** Plain Spark crashes on this query, so the rows are written out. */
+    @Test
+    void aCorrelatedSubqueryOverAUnion() {
+        lake.execute("CREATE TABLE t AS SELECT id AS k FROM range(2)", "CREATE TABLE u AS SELECT 1L AS k");
+        var view = lake.view(
+                        "v",
+                        "SELECT k, (SELECT count(*) FROM u b WHERE a.k = b.k) AS n FROM (SELECT k FROM t UNION ALL SELECT k FROM u) a")
+                .build();
+
+        lake.execute("INSERT INTO u VALUES (1), (5)");
+        view.refresh(SOURCE_CHANGED);
+
+        assertThat(view.rows("k, n")).containsExactlyInAnyOrder("0,0", "1,2", "1,2", "1,2", "5,1");
+    }
+
     @Test
     void checksAndUsesARefreshHint() {
         lake.execute("CREATE TABLE t AS SELECT id, 'a' AS v FROM range(3)");
