@@ -28,7 +28,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.NoSuchElementException;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
@@ -101,6 +100,13 @@ class RandomRefreshTest {
             otherWriter.conf().set("spark.databricks.delta.schema.typeCheck.enabled", "false");
             otherWriter.conf().set("spark.databricks.delta.write.utcTimestampPartitionValues", "false");
             oracle.conf().set("spark.sql.session.timeZone", zone);
+            // This rule crashes on a correlated subquery over a union.
+            String excluded = "spark.sql.optimizer.excludedRules";
+            oracle.conf()
+                    .set(
+                            excluded,
+                            oracle.conf().get(excluded)
+                                    + ",org.apache.spark.sql.catalyst.optimizer.PushProjectionThroughUnion");
             oracle.conf().set("spark.sql.adaptive.enabled", "false");
             oracle.conf().set("spark.sql.codegen.wholeStage", "false");
             oracle.conf().set("spark.sql.shuffle.partitions", "1");
@@ -185,14 +191,12 @@ class RandomRefreshTest {
             return Optional.of(table);
         }
 
-        /** Spark refuses to mix two collations, and its optimiser fails on some subqueries beside a union. */
+        /** Spark refuses to mix two collations. */
         boolean hasNoOracle(TestLake.View view) {
-            if (!isCollated() && !view.query.contains("UNION")) {
-                return false;
-            }
-            Throwable failure = catchThrowable(
-                    () -> oracle.sql(view.oracle()).queryExecution().optimizedPlan());
-            return failure instanceof NoSuchElementException || (isCollated() && failure instanceof AnalysisException);
+            return isCollated()
+                    && catchThrowable(() ->
+                                    oracle.sql(view.oracle()).queryExecution().optimizedPlan())
+                            instanceof AnalysisException;
         }
 
         boolean isCollated() {
