@@ -35,6 +35,7 @@ import io.lakeviews.engine.sql.SqlText;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
@@ -228,13 +229,15 @@ public final class ViewCompiler {
         return new Compiled(plan, instant, clock.use());
     }
 
-    /** In Spark 4.1.2 one rule crashes on a correlated subquery over a union. It helps every other union, so it stays on for those. */
+    /** In Spark 4.1.2 two optimisations crash on a correlated subquery beside a union. All other queries gain by them. */
     private LogicalPlan optimise(SparkSession session, Map<String, String> properties, LogicalPlan query) {
         try {
             return session.sessionState().optimizer().execute(query);
         } catch (NoSuchElementException e) {
+            Map<String, String> plainer = new HashMap<>(properties);
+            plainer.put(ViewProperties.SPARK_PREFIX + "sql.constraintPropagation.enabled", "false");
             SparkSession without = sessions.forPlanning(
-                    properties,
+                    plainer,
                     Plans.concat(
                             EXCLUDED_RULES,
                             List.of("org.apache.spark.sql.catalyst.optimizer.PushProjectionThroughUnion")));

@@ -100,7 +100,8 @@ class RandomRefreshTest {
             otherWriter.conf().set("spark.databricks.delta.schema.typeCheck.enabled", "false");
             otherWriter.conf().set("spark.databricks.delta.write.utcTimestampPartitionValues", "false");
             oracle.conf().set("spark.sql.session.timeZone", zone);
-            // This rule crashes on a correlated subquery over a union.
+            // These two crash on a correlated subquery beside a union.
+            oracle.conf().set("spark.sql.constraintPropagation.enabled", "false");
             String excluded = "spark.sql.optimizer.excludedRules";
             oracle.conf()
                     .set(

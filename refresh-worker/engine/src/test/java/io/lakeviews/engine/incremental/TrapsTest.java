@@ -279,7 +279,7 @@ class TrapsTest {
         views.forEach(view -> view.refreshAndCompare(SOURCE_CHANGED));
     }
 
-    /** Plain Spark crashes on this query, so the rows are written out. */
+    /** Plain Spark can crash on these queries, so the rows are written out. */
     @Test
     void aCorrelatedSubqueryOverAUnion() {
         lake.execute("CREATE TABLE t AS SELECT id AS k FROM range(2)", "CREATE TABLE u AS SELECT 1L AS k");
@@ -288,10 +288,17 @@ class TrapsTest {
                         "SELECT k, (SELECT count(*) FROM u b WHERE a.k = b.k) AS n FROM (SELECT k FROM t UNION ALL SELECT k FROM u) a")
                 .build();
 
+        var both = lake.view(
+                        "both",
+                        "SELECT k, (SELECT count(*) FROM u b WHERE a.k = b.k) AS n FROM t a INTERSECT ALL SELECT k, 2L FROM u")
+                .build();
+
         lake.execute("INSERT INTO u VALUES (1), (5)");
         view.refresh(SOURCE_CHANGED);
+        both.refresh(SOURCE_CHANGED);
 
         assertThat(view.rows("k, n")).containsExactlyInAnyOrder("0,0", "1,2", "1,2", "1,2", "5,1");
+        assertThat(both.rows("k, n")).containsExactly("1,2");
     }
 
     @Test
