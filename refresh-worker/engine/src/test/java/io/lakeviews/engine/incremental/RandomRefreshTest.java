@@ -36,6 +36,7 @@ import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.classic.SparkSession;
+import org.apache.spark.sql.delta.DeltaLog;
 import org.apache.spark.sql.types.StructType;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -276,6 +277,10 @@ class RandomRefreshTest {
         void execute(String sql) {
             script.add(sql);
             if (!sql.startsWith("DROP") && (isCollated() || (sql.startsWith("INSERT") && random.nextBoolean()))) {
+                if (sql.startsWith("CREATE")) {
+                    // Delta remembers a table that was dropped behind its back.
+                    DeltaLog.clearCache();
+                }
                 otherWriter.sql(
                         sql.replaceAll("\\bt\\d\\b", "delta.`" + lake.path("t0").getParent() + "/$0`"));
             } else {
